@@ -93,6 +93,8 @@ type Run struct {
 	Flow             Flow  `cbor:"36,keyasint,omitzero"`
 	// ReleasedBy is the bulk job that last released the run, if it was one.
 	ReleasedBy string `cbor:"37,keyasint,omitempty"`
+	// Successor is the run that has rerun or restarted this one.
+	Successor string `cbor:"38,keyasint,omitempty"`
 
 	// Due is when a worker must next look at the run, and zero for never.
 	Due time.Time `cbor:"-"`

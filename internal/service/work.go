@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,9 +11,6 @@ import (
 	"bide/internal/wake"
 	"bide/internal/workflow"
 )
-
-// maxTakeovers is how many workers in a row may die on a run without progress before the run is taken to be the cause.
-const maxTakeovers = 10
 
 // Work is one worker's time with one run. It starts no goroutine and never waits,
 // so that Advance can drive it in real time and the simulator in virtual time.
@@ -254,52 +250,4 @@ func (s *Service) claimMayBeLost(run *ledger.Run, version *workflow.Workflow) bo
 	_, isTask := first.Action.(workflow.Task)
 	return isTask && first.If.Expression == nil && len(version.Callbacks) == 0 &&
 		run.Cleared() && !run.State.Started() && run.State.Entries == 0 && !run.TriggeredAt.Before(s.startedAt)
-}
-
-func (w *Work) env(ctx context.Context) (engine.Env, error) {
-	s, run, current := w.service, w.run, w.definition.current.Settings
-	installed, err := s.installed(ctx)
-	if err != nil {
-		return engine.Env{}, err
-	}
-	if run.CallbackKey == nil && len(w.version.Callbacks) > 0 {
-		run.CallbackKey = s.chance.bytes(tokenBytes)
-	}
-	env := engine.Env{
-		Workflow: w.version, ID: run.ID, Version: run.Version, Logs: run.Logs, Awaited: run.AwaitedAt != "",
-		Keys:               engine.Keys{Root: cmp.Or(run.KeyRoot, run.ID)},
-		ExpireWaitingAfter: current.ExpireWaitingAfter, NotifyRetrying: len(current.Notify[workflow.OnRetrying]) > 0,
-		Secrets: installed.secrets, Vars: installed.vars, Masker: installed.masker,
-		Archive: w.archive, Random: s.chance.fraction,
-		CallbackURL: func(path string) string { return s.callbackURL(run, path) },
-	}
-	if run.TriggerMatters {
-		trigger, err := w.archive.openTrigger()
-		if err != nil {
-			return env, err
-		}
-		env.Masker, env.Keys.Rejections = env.Masker.With(trigger.Hidden...), trigger.Rejections
-	}
-	return env, nil
-}
-
-// takeOver takes the run from a worker whose lease has ended, in a commit of its own, so that a run that kills its workers is found out.
-func (w *Work) takeOver(ctx context.Context, now time.Time) (Plan, error) {
-	run := w.run
-	if run.Lease.Until.After(now) && !w.service.config.Exclusive {
-		return Plan{Done: true}, nil
-	}
-	if run.TakenOverAt != run.State.Entries {
-		run.Takeovers = 0
-	}
-	run.Takeovers, run.TakenOverAt = run.Takeovers+1, run.State.Entries+1
-	w.machine.Fence()
-	if run.Takeovers >= maxTakeovers && run.State.Totals.Ending == nil {
-		w.machine.Abort(engine.Failed, &engine.Fault{Code: "workers_died", Reason: fmt.Sprintf(
-			"%d workers in a row died on this run without finishing a step; they may have run out of memory", maxTakeovers)})
-		return w.save(ctx, now)
-	}
-	w.claim(now)
-	_, err := w.commit(ctx, now, true, false)
-	return Plan{Next: now}, err
 }

@@ -1,0 +1,36 @@
+package service
+
+import (
+	"cmp"
+	"context"
+
+	"bide/internal/engine"
+	"bide/internal/workflow"
+)
+
+func (w *Work) env(ctx context.Context) (engine.Env, error) {
+	s, run, current := w.service, w.run, w.definition.current.Settings
+	installed, err := s.installed(ctx)
+	if err != nil {
+		return engine.Env{}, err
+	}
+	if run.CallbackKey == nil && len(w.version.Callbacks) > 0 {
+		run.CallbackKey = s.chance.bytes(tokenBytes)
+	}
+	env := engine.Env{
+		Workflow: w.version, ID: run.ID, Version: run.Version, Logs: run.Logs, Awaited: run.AwaitedAt != "",
+		Keys:               engine.Keys{Root: cmp.Or(run.KeyRoot, run.ID)},
+		ExpireWaitingAfter: current.ExpireWaitingAfter, NotifyRetrying: len(current.Notify[workflow.OnRetrying]) > 0,
+		Secrets: installed.secrets, Vars: installed.vars, Masker: installed.masker,
+		Archive: w.archive, Random: s.chance.fraction,
+		CallbackURL: func(path string) string { return s.callbackURL(run, path) },
+	}
+	if run.TriggerMatters {
+		trigger, err := w.archive.openTrigger()
+		if err != nil {
+			return env, err
+		}
+		env.Masker, env.Keys.Rejections = env.Masker.With(trigger.Hidden...), trigger.Rejections
+	}
+	return env, nil
+}

@@ -21,6 +21,7 @@ type Run struct {
 	Status      engine.Status `json:"status"`
 	Source      ledger.Source `json:"source"`
 	Parent      string        `json:"parent,omitempty"`
+	Successor   string        `json:"successor,omitempty"`
 	Reason      string        `json:"reason,omitempty"`
 	TriggeredAt time.Time     `json:"triggered_at"`
 	StartedAt   time.Time     `json:"started_at,omitzero"`
@@ -42,6 +43,7 @@ func summary(run *ledger.Run, w *workflow.Workflow) Run {
 		ID: run.ID, Workflow: run.Workflow, Version: run.Version, Status: run.Status, Source: run.Source, Parent: run.Parent, Reason: run.Reason,
 		TriggeredAt: history.Shown(run.TriggeredAt), StartedAt: history.Shown(run.StartedAt), WakeAt: history.Shown(run.WakeAt),
 		EndedAt: history.Shown(run.EndedAt), RestartAt: history.Shown(run.RestartAt), Logs: run.Logs, Timezone: w.Zone.String(),
+		Successor: run.Successor,
 	}
 }
 

@@ -48,7 +48,7 @@ func (ev *evaluation) key(v any) (string, error) {
 }
 
 func position(index any, length int) (int, bool) {
-	i, ok := asInt(index)
+	i, ok := index.(int)
 	if i < 0 {
 		i += length
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"sync"
@@ -124,15 +123,8 @@ func (f function) bind(name string, written []ast.Node) operation {
 		if err != nil {
 			return nil, err
 		}
-		switch v := result.(type) {
-		case float64:
-			if math.IsInf(v, 0) || math.IsNaN(v) {
-				return nil, fmt.Errorf("the result of %s overflows or is not a number", name)
-			}
-		case time.Time:
-			if year := v.UTC().Year(); year < 0 || year > 9999 {
-				return nil, fmt.Errorf("the result of %s is not between the years 0 and 9999", name)
-			}
+		if t, ok := result.(time.Time); ok && (t.UTC().Year() < 0 || t.UTC().Year() > 9999) {
+			return nil, fmt.Errorf("the result of %s is not between the years 0 and 9999", name)
 		}
 		return result, nil
 	}

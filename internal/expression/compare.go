@@ -55,13 +55,13 @@ func comparisonCost(a, b any) int {
 	return itemCost + digitsCost(a) + digitsCost(b)
 }
 
-// digitsCost is for a number so large that it is compared digit by digit.
+// digitsCost is for a number that is compared digit by digit.
 func digitsCost(v any) int {
-	if n, ok := v.(json.Number); ok {
-		return 5*nodeCost + len(n)*decodeCost
-	}
-	if n, ok := v.(int); ok && (n > 1<<53 || n < -1<<53) {
-		return 5 * nodeCost
+	switch n := v.(type) {
+	case json.Number:
+		return nodeCost + len(n)*decodeCost
+	case int:
+		return nodeCost
 	}
 	return 0
 }
@@ -76,9 +76,21 @@ func ordering(holds func(order int) bool) operation {
 	}
 }
 
-// order compares two numbers, texts, times or durations. Beside a time or a
-// duration, text is read as one.
+// order compares two numbers, texts, times or durations.
 func (ev *evaluation) order(a, b any) (int, error) {
+	if !is[string](a) || !is[string](b) {
+		return ev.orderRanks(a, b)
+	}
+	ranks, err := ev.ranks([]any{a, b})
+	if err != nil {
+		return 0, err
+	}
+	return ev.orderRanks(ranks[0], ranks[1])
+}
+
+// orderRanks is order with two texts always taken as text. Beside a time or a duration,
+// text is read as one.
+func (ev *evaluation) orderRanks(a, b any) (int, error) {
 	if err := ev.spend(comparisonCost(a, b)); err != nil {
 		return 0, err
 	}

@@ -69,7 +69,7 @@ func blankBigIntegers(source []rune) map[int]string {
 			continue
 		}
 		digits := strings.ReplaceAll(token.Value, "_", "")
-		if n, _ := value.Number(digits); isBigInteger(n) {
+		if n, _ := value.Number(digits); isBigInteger(n) && !strings.ContainsAny(digits, ".eE") {
 			found[token.From] = digits
 			for i := token.From; i < token.To; i++ {
 				source[i] = '0'
@@ -109,6 +109,8 @@ func syntaxError(err error, source []rune) *Error {
 		return errorAt(at, `%s; text goes in quotes, and a duration is written duration("15m")`, message)
 	case token != nil:
 		return errorAt(at, "unexpected %s; check the operators, brackets and quotes around it", token[2])
+	case strings.HasPrefix(message, "invalid float literal") && strings.HasSuffix(message, "out of range"):
+		return errorAt(at, "the number is too large; one that is written with a point or an exponent must be below 1e308")
 	case message == "literal not terminated":
 		return errorAt(at, "the text has no closing quote; add one")
 	case message == "invalid char escape":

@@ -35,18 +35,16 @@ func TestIntegersKeepEveryDigit(t *testing.T) {
 }
 
 func TestOverflowAndDivisionByZeroAreErrors(t *testing.T) {
-	const most, least = "9223372036854775807", "(-9223372036854775808)"
 	for _, src := range []string{
-		most + " + 1", least + " - 1", most + " * 2", least + " * -1", "-1 * " + least, least + " / -1", "-" + least, "abs" + least,
-		"2 ** 63", "sum([" + most + ", 1])", "reduce(1..30, #acc * #)", "int(1e19)", `int("9223372036854775808")`, "int(b.huge)", "b.huge + 1",
-		"bitshl(1, 63)", "1e308 * 10", "sum([1e308, 1e308])", `float("NaN")`, "log2(0)", "(-8) ** 0.5", "0 ** -1",
-		`duration("100000d") * 2`, `date("9000-01-01") - now()`,
+		"2 ** 333", "10 ** 100 + 1", "sum([1e100, 1])", "reduce(1..100, #acc * #)", "b.huge ** 4", "1e101 / 3", "1e308 ** 4", "0.5 ** 4000",
+		"bitshl(1, 63)", "bitand(b.huge, 1)", "1..1e19", `duration("100000d") * 2`, `duration("1h") * 1e200 / 3`, `date("9000-01-01") - now()`,
 	} {
 		wantErrors(t, map[string]string{src: "overflow"})
 	}
-	for _, src := range []string{"1 / 0", "1.5 / 0.0", "0 / 0", "1 % 0", "1.5 % 0", `duration("1h") / 0`} {
+	for _, src := range []string{"1 / 0", "1.5 / 0.0", "0 / 0", "1 % 0", "1.5 % 0", "0 ** -1", "0 ** -0.5", `duration("1h") / 0`} {
 		wantErrors(t, map[string]string{src: "division by zero"})
 	}
+	wantErrors(t, map[string]string{`float("NaN")`: "not a number", `float("Inf")`: "not a number", "log2(0)": "above zero", "(-8) ** 0.5": "negative number"})
 }
 
 func TestTextCountsInCharacters(t *testing.T) {

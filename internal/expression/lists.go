@@ -42,12 +42,10 @@ var listFunctions = map[string]function{
 	"sort":    {params: []param{aListToCopy, anOrder}, optional: 1, run: sort},
 }
 
-// typeName gives expr's names. A whole number is an int however it was written,
-// since 2.0 comes back as 2 once a run has been stored.
+// typeName gives expr's names. A whole number is an int however it was written.
 func typeName(ev *evaluation, args []any) (any, error) {
-	_, whole := asInt(args[0])
 	switch v := args[0]; {
-	case whole || isBigInteger(v):
+	case isBigInteger(v):
 		return "int", ev.spend(digitsCost(v))
 	case is[json.Number](v):
 		return "float", ev.spend(digitsCost(v))
@@ -93,7 +91,7 @@ func (ev *evaluation) flatten(flat, items []any, depth int) (_ []any, err error)
 func uniq(ev *evaluation, args []any) (any, error) {
 	unique, seen := []any{}, map[string]bool{}
 	for _, item := range args[0].([]any) {
-		key, err := ev.encode(item)
+		key, err := ev.identity(item)
 		if err != nil {
 			return nil, err
 		}
@@ -102,6 +100,11 @@ func uniq(ev *evaluation, args []any) (any, error) {
 		}
 	}
 	return unique, nil
+}
+
+// identity is a text that equal values share, and no others.
+func (ev *evaluation) identity(v any) (string, error) {
+	return ev.write(v, value.Identity)
 }
 
 func sort(ev *evaluation, args []any) (any, error) {
@@ -115,6 +118,10 @@ func sortBy(ev *evaluation, args []any) (_ any, err error) {
 	if len(args) == 3 {
 		direction = args[2].(int)
 	}
+	ranks, err := ev.ranks(keys)
+	if err != nil {
+		return nil, err
+	}
 	var keyed, unkeyed []int
 	for i, key := range keys {
 		if key == nil {
@@ -125,7 +132,7 @@ func sortBy(ev *evaluation, args []any) (_ any, err error) {
 	}
 	slices.SortFunc(keyed, func(i, j int) (order int) {
 		if err == nil {
-			order, err = ev.order(keys[i], keys[j])
+			order, err = ev.orderRanks(ranks[i], ranks[j])
 		}
 		return cmp.Or(order*direction, i-j)
 	})

@@ -38,9 +38,9 @@ var methods = map[string]function{
 		return ev.newText(args[0].(time.Time).Format(args[1].(string)))
 	}},
 
-	"Hours":        ofDuration(time.Duration.Hours),
-	"Minutes":      ofDuration(time.Duration.Minutes),
-	"Seconds":      ofDuration(time.Duration.Seconds),
+	"Hours":        inUnitsOf(time.Hour),
+	"Minutes":      inUnitsOf(time.Minute),
+	"Seconds":      inUnitsOf(time.Second),
 	"Milliseconds": ofDuration(func(d time.Duration) int { return int(d.Milliseconds()) }),
 	"Abs":          ofDuration(time.Duration.Abs),
 
@@ -93,6 +93,12 @@ func ofTimeAnd[A, R any](p param, get func(time.Time, A) R) function {
 func ofDuration[R any](get func(time.Duration) R) function {
 	return function{params: []param{aDuration}, run: func(_ *evaluation, args []any) (any, error) {
 		return get(args[0].(time.Duration)), nil
+	}}
+}
+
+func inUnitsOf(unit time.Duration) function {
+	return function{params: []param{aDuration}, run: func(ev *evaluation, args []any) (any, error) {
+		return divide(ev, []any{args[0], unit})
 	}}
 }
 

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
-	"math/big"
-	"strconv"
 	"strings"
 
+	"bide/internal/decimal"
 	"bide/internal/value"
 )
 
@@ -18,24 +16,26 @@ var (
 
 	aNumberOrText = param{want: "a number or text", convert: func(ev *evaluation, v any) (any, error) {
 		if s, ok := v.(string); ok {
-			return strings.TrimSpace(s), ev.spend(len(s) * decodeCost)
+			return v, ev.spend(numberTextCost(s))
 		}
 		return aNumber.convert(ev, v)
 	}}
+
+	errPast64Bits = errors.New("overflow: the whole number must fit in 64 bits here")
 )
 
 var numberFunctions = map[string]function{
 	"int":     {params: []param{aNumberOrText}, run: toInt},
 	"float":   {params: []param{aNumberOrText}, run: toFloat},
 	"abs":     {params: oneNumber, run: abs},
-	"ceil":    {params: oneNumber, run: rounding(math.Ceil)},
-	"floor":   {params: oneNumber, run: rounding(math.Floor)},
+	"ceil":    {params: oneNumber, run: rounding(decimal.Ceil)},
+	"floor":   {params: oneNumber, run: rounding(decimal.Floor)},
 	"round":   {params: []param{aNumber, anInteger}, optional: 1, run: round},
-	"log2":    {params: oneNumber, run: func(_ *evaluation, args []any) (any, error) { return math.Log2(asFloat(args[0])), nil }},
+	"log2":    {params: oneNumber, run: log2},
 	"min":     {params: []param{aValue}, variadic: true, run: extreme(-1)},
 	"max":     {params: []param{aValue}, variadic: true, run: extreme(+1)},
-	"mean":    {params: []param{aValue}, variadic: true, run: average("mean")},
-	"median":  {params: []param{aValue}, variadic: true, run: average("median")},
+	"mean":    {params: []param{aValue}, variadic: true, run: average("mean", mean)},
+	"median":  {params: []param{aValue}, variadic: true, run: average("median", median)},
 	"bitand":  {params: twoIntegers, run: exprs("bitand")},
 	"bitor":   {params: twoIntegers, run: exprs("bitor")},
 	"bitxor":  {params: twoIntegers, run: exprs("bitxor")},
@@ -44,32 +44,31 @@ var numberFunctions = map[string]function{
 	"bitshl":  {params: twoIntegers, run: shiftLeft},
 	"bitshr":  {params: twoIntegers, run: exprs("bitshr")},
 	"bitushr": {params: twoIntegers, run: exprs("bitushr")},
+
+	"format_number": {params: []param{aNumber, anInteger}, run: formatNumber},
 }
 
-func toInt(_ *evaluation, args []any) (any, error) {
-	switch v := args[0].(type) {
-	case string:
-		n, err := strconv.Atoi(v)
-		if errors.Is(err, strconv.ErrSyntax) {
-			return nil, errors.New("int() got text that is not a whole number; for a decimal such as 12.5, use float()")
-		}
-		return fits(n, err == nil)
-	case float64:
-		return fits(asInt(math.Trunc(v)))
+func toInt(ev *evaluation, args []any) (any, error) {
+	text, isText := args[0].(string)
+	if !isText {
+		return rounding(decimal.Truncate)(ev, args)
 	}
-	return fits(asInt(args[0]))
+	n, ok := value.NumberInText(text)
+	if !ok || strings.ContainsAny(text, ".eE") {
+		return nil, errors.New("int() got text that is not a whole number; for a decimal such as 12.5, use float()")
+	}
+	return n, decimal.Check(n)
 }
 
 func toFloat(_ *evaluation, args []any) (any, error) {
-	s, ok := args[0].(string)
-	if !ok {
-		return asFloat(args[0]), nil
+	n := args[0]
+	if text, isText := n.(string); isText {
+		var ok bool
+		if n, ok = value.NumberInText(text); !ok {
+			return nil, errors.New("float() got text that is not a number; it must look like 1234.5")
+		}
 	}
-	f, err := strconv.ParseFloat(s, 64)
-	if errors.Is(err, strconv.ErrSyntax) {
-		return nil, errors.New("float() got text that is not a number; it must look like 1234.5")
-	}
-	return f, nil
+	return n, decimal.Check(n)
 }
 
 func abs(ev *evaluation, args []any) (any, error) {
@@ -79,35 +78,61 @@ func abs(ev *evaluation, args []any) (any, error) {
 	return args[0], nil
 }
 
-// rounding leaves integers as they are, with all their digits.
-func rounding(to func(float64) float64) operation {
-	return func(_ *evaluation, args []any) (any, error) {
-		if is[int](args[0]) || isBigInteger(args[0]) {
+// rounding makes a function that leaves an int as it is.
+func rounding(to func(*decimal.Number) (any, error)) operation {
+	return func(ev *evaluation, args []any) (any, error) {
+		if is[int](args[0]) {
 			return args[0], nil
 		}
-		rounded := to(asFloat(args[0]))
-		if n, ok := asInt(rounded); ok {
-			return n, nil
+		x, err := ev.operand(args[0])
+		if err != nil {
+			return nil, err
 		}
-		return rounded, nil
+		return to(x)
 	}
 }
 
-// round goes by the digits that a number prints as, so that 1.005 becomes 1.01.
 func round(ev *evaluation, args []any) (any, error) {
-	f, decimal := args[0].(float64)
-	if len(args) == 1 || args[1] == 0 || !decimal && args[1].(int) > 0 {
-		return rounding(math.Round)(ev, args)
+	places := 0
+	if len(args) == 2 {
+		places = args[1].(int)
 	}
-	places := args[1].(int)
-	if places < 0 || places > 20 {
-		return nil, errors.New("round() keeps from 0 to 20 decimal places")
-	}
-	if err := ev.spend(parseCost); err != nil {
+	if err := ev.keepPlaces("round()", places); err != nil {
 		return nil, err
 	}
-	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'e', -1, 64))
-	return strconv.ParseFloat(exact.FloatString(places), 64)
+	return rounding(func(x *decimal.Number) (any, error) { return decimal.Round(x, places) })(ev, args)
+}
+
+func formatNumber(ev *evaluation, args []any) (any, error) {
+	places := args[1].(int)
+	x, err := ev.operand(args[0])
+	if err := cmp.Or(err, ev.keepPlaces("format_number()", places)); err != nil {
+		return nil, err
+	}
+	text, err := decimal.Format(x, places)
+	if err != nil {
+		return nil, err
+	}
+	return ev.newText(text)
+}
+
+// keepPlaces checks a count of decimal places, and pays for writing them.
+func (ev *evaluation) keepPlaces(name string, places int) error {
+	if places < 0 || places > decimal.ExactDigits {
+		return fmt.Errorf("%s keeps from 0 to %d decimal places", name, decimal.ExactDigits)
+	}
+	return ev.spend(places * digitCost)
+}
+
+func log2(ev *evaluation, args []any) (any, error) {
+	x, err := ev.operand(args[0])
+	if err != nil {
+		return nil, err
+	}
+	if err := ev.spend(seriesCost(x)); err != nil {
+		return nil, err
+	}
+	return decimal.Log2(x)
 }
 
 func shiftLeft(_ *evaluation, args []any) (any, error) {
@@ -115,17 +140,25 @@ func shiftLeft(_ *evaluation, args []any) (any, error) {
 	if by < 0 {
 		return nil, errors.New("bitshl() cannot shift by a negative count")
 	}
-	return fits(n<<by, n<<by>>by == n)
+	if n<<by>>by != n {
+		return nil, errPast64Bits
+	}
+	return n << by, nil
 }
 
-func sum(ev *evaluation, args []any) (_ any, err error) {
-	pair := []any{0, nil}
-	for _, pair[1] = range args[1].([]any) {
-		if pair[0], err = add(ev, pair); err != nil {
+// sum takes items and the number that each counts for.
+func sum(ev *evaluation, args []any) (any, error) {
+	return ev.total(args[1].([]any))
+}
+
+func (ev *evaluation) total(numbers []any) (total any, err error) {
+	total = 0
+	for _, n := range numbers {
+		if total, err = ev.calculate(addition, total, n); err != nil {
 			return nil, err
 		}
 	}
-	return pair[0], nil
+	return total, nil
 }
 
 func extreme(direction int) operation {
@@ -134,36 +167,53 @@ func extreme(direction int) operation {
 		if err != nil || len(items) == 0 {
 			return nil, err
 		}
-		best := items[0]
-		for _, item := range items[1:] {
-			order, err := ev.order(item, best)
+		ranks, err := ev.ranks(items)
+		if err != nil {
+			return nil, err
+		}
+		best := 0
+		for i := 1; i < len(items); i++ {
+			order, err := ev.orderRanks(ranks[i], ranks[best])
 			if err != nil {
 				return nil, err
 			}
 			if order == direction {
-				best = item
+				best = i
 			}
 		}
-		return best, nil
+		return items[best], nil
 	}
 }
 
-func average(name string) operation {
-	run := exprs(name)
+// average makes a function of numbers and lists of them. With no numbers it gives 0, as expr's do.
+func average(name string, of func(ev *evaluation, numbers []any) (any, error)) operation {
 	return func(ev *evaluation, args []any) (any, error) {
 		items, err := ev.flatten(nil, args, value.MaxDepth)
-		if err := cmp.Or(err, ev.spend(len(items)*2*nodeCost)); err != nil {
-			return nil, err
+		if err != nil || len(items) == 0 {
+			return 0, err
 		}
-		for i, item := range items {
+		for _, item := range items {
 			if !value.IsNumber(item) {
 				return nil, fmt.Errorf("%s() needs numbers, but got %s", name, kind(item))
 			}
-			if err := ev.spend(digitsCost(item)); err != nil {
-				return nil, err
-			}
-			items[i] = asFloat(item)
 		}
-		return run(ev, items)
+		return of(ev, items)
 	}
+}
+
+func mean(ev *evaluation, numbers []any) (any, error) {
+	total, err := ev.total(numbers)
+	if err != nil {
+		return nil, err
+	}
+	return ev.calculate(division, total, len(numbers))
+}
+
+func median(ev *evaluation, numbers []any) (any, error) {
+	sorted, err := sort(ev, []any{numbers})
+	if err != nil {
+		return nil, err
+	}
+	count := len(numbers)
+	return mean(ev, sorted.([]any)[(count-1)/2:count/2+1])
 }

@@ -44,9 +44,9 @@ var (
 	}}
 	anInteger = param{want: "a whole number", hint: "convert it with int()", convert: func(_ *evaluation, v any) (any, error) {
 		if isBigInteger(v) {
-			return nil, errOverflow
+			return nil, errPast64Bits
 		}
-		return accept(asInt(v))
+		return accept(v, is[int](v))
 	}}
 	aText = typed("text", "convert it with string()", func(ev *evaluation, s string) error {
 		return ev.spend(len(s) * scanCost)
@@ -59,6 +59,11 @@ var (
 	})
 	anObjectToCopy = typed("an object", "", (*evaluation).copying)
 )
+
+// isBigInteger reports whether v is a whole number that no int can hold.
+func isBigInteger(v any) bool {
+	return is[json.Number](v) && value.DigitsOf(v).IsWhole()
+}
 
 func typed[T any](want, hint string, pay func(*evaluation, T) error) param {
 	return param{want: want, hint: hint, convert: func(ev *evaluation, v any) (any, error) {
@@ -93,8 +98,8 @@ func (p param) explain(err error, name string, written ast.Node, got any) error 
 		if subject == "got" {
 			found = "null"
 		}
-	} else if f, ok := got.(float64); ok && p.want == anInteger.want {
-		found, _ = value.Text(f)
+	} else if n, ok := got.(json.Number); ok && p.want == anInteger.want {
+		found = fmt.Sprintf("%.40s", n)
 	}
 	return errors.New(strings.TrimSuffix(fmt.Sprintf("%s needs %s, but %s %s; %s", name, p.want, subject, found, hint), "; "))
 }

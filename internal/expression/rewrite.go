@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 	"github.com/expr-lang/expr/conf"
+
+	"bide/internal/value"
 )
 
 // maxNodes bounds the rewritten tree. The parser's own limit does not, because it
@@ -101,7 +104,9 @@ func (r *rewriter) literal(node ast.Node) (any, bool) {
 	case *ast.StringNode:
 		return n.Value, true
 	case *ast.FloatNode:
-		return n.Value, true
+		// The parser has rounded its own value to binary, so the digits come from the source.
+		written := string(r.source[n.Location().From:n.Location().To])
+		return value.NumberInText(strings.ReplaceAll(written, "_", ""))
 	case *ast.IntegerNode:
 		if digits, ok := r.bigIntegers[n.Location().From]; ok {
 			return json.Number(digits), true

@@ -2,7 +2,9 @@ package expression
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"time"
@@ -111,7 +113,8 @@ func date(ev *evaluation, args []any) (any, error) {
 		return t, aText.explain(err, "date() with a layout", nil, args[0])
 	}
 	if value.IsNumber(args[0]) {
-		t, err := fromUnix(asFloat(args[0]))
+		seconds, _ := json.Number(fmt.Sprint(args[0])).Float64()
+		t, err := fromUnix(seconds)
 		return t.In(location), cmp.Or(err, ev.spend(digitsCost(args[0])))
 	}
 	t, err := ev.toTime(args[0])

@@ -1,11 +1,9 @@
 package value
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"unicode/utf8"
 )
@@ -44,11 +42,6 @@ func addSize(size int, v any, depth int) (_ int, err error) {
 		size += len(strconv.FormatBool(v))
 	case int:
 		size += len(strconv.AppendInt(digits[:0], int64(v), 10))
-	case float64:
-		if !IsNumber(v) {
-			return 0, errNotFinite
-		}
-		size += floatSize(v)
 	case json.Number:
 		size += len(v)
 	case string:
@@ -80,17 +73,6 @@ func addSize(size int, v any, depth int) (_ int, err error) {
 		return 0, ErrTooLarge
 	}
 	return size, nil
-}
-
-// floatSize follows encoding/json, which writes very small and very large
-// numbers with an exponent that has no leading zero.
-func floatSize(f float64) int {
-	var digits [32]byte
-	if abs := math.Abs(f); abs == 0 || 1e-6 <= abs && abs < 1e21 {
-		return len(strconv.AppendFloat(digits[:0], f, 'f', -1, 64))
-	}
-	written := strconv.AppendFloat(digits[:0], f, 'e', -1, 64)
-	return len(written) - bytes.Count(written, []byte("e-0"))
 }
 
 // stringSize counts the quotes and escapes that encoding/json adds.

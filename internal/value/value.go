@@ -1,9 +1,10 @@
 // Package value reads, writes and compares users' JSON.
 //
-// A JSON value is nil, bool, string, int, float64, []any, map[string]any or
-// json.Number. A json.Number holds only what int and float64 cannot: an integer
-// beyond int, or a number outside float64's range. Lists and objects are never
-// nil, which would encode as null. Values are shared, so nobody changes them.
+// A JSON value is nil, bool, string, int, json.Number, []any or map[string]any, and
+// never a float64. A number is an int wherever one can hold it, however it was
+// written. Any other is a json.Number with all its significant digits, which Number
+// makes. Lists and objects are never nil, which would encode as null. Values are
+// shared, so nobody changes them.
 package value
 
 import (
@@ -25,11 +26,12 @@ func Text(v any) (string, error) {
 		return v, nil
 	case int:
 		return strconv.Itoa(v), nil
-	case float64, json.Number:
-		if !IsNumber(v) {
-			return "", errNotFinite
+	case json.Number:
+		digits := DigitsOf(v)
+		if digits.Point > MaxSize || digits.Point < -MaxSize {
+			return "", ErrTooLarge
 		}
-		return decimalOf(v).plain()
+		return digits.plain(), nil
 	}
 	data, err := Encode(v)
 	return string(data), err
@@ -62,7 +64,7 @@ func Kind(v any) string {
 		return "a boolean"
 	case string:
 		return "text"
-	case int, float64, json.Number:
+	case int, json.Number:
 		return "a number"
 	case []any:
 		return "a list"

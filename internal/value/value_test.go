@@ -24,8 +24,8 @@ func decode(t testing.TB, text string) any {
 
 func TestNumbersTakeTheNarrowestTypeThatHoldsThem(t *testing.T) {
 	got := decode(t, "\ufeff"+`{"n": [9007199254740993, 1.5, 1e3, 0.0, 9223372036854775808, 1e400, 1e-400]}`+"\r\n")
-	want := map[string]any{"n": []any{9007199254740993, 1.5, 1000, 0,
-		json.Number("9223372036854775808"), json.Number("1e400"), json.Number("1e-400")}}
+	want := map[string]any{"n": []any{9007199254740993, json.Number("1.5"), 1000, 0,
+		json.Number("9223372036854775808"), json.Number("1e+400"), json.Number("1e-400")}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -96,7 +96,7 @@ func TestCheckStopsEarlyOnSharedParts(t *testing.T) {
 }
 
 func TestCheckRefusesWhatIsNotJSON(t *testing.T) {
-	for _, v := range []any{math.NaN(), []any{math.Inf(1)}, int64(1), map[string]any{"a": []string{}}} {
+	for _, v := range []any{1.5, math.NaN(), []any{math.Inf(1)}, int64(1), map[string]any{"a": []string{}}} {
 		if value.Check(v) == nil {
 			t.Errorf("Check(%#v) passed", v)
 		}

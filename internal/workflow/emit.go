@@ -111,10 +111,12 @@ func (t *emitTask) Call(s expression.Scope, origin Origin) (Call, error) {
 	return call, within("the event", size, maxAWSMessage-1, "bytes")
 }
 
+// hasHugeNumber finds an integer that is written out and fits no int64, or a number past the range of a double.
 func hasHugeNumber(v any) bool {
 	switch v := v.(type) {
 	case json.Number:
-		return true
+		_, err := v.Float64()
+		return err != nil || !strings.ContainsAny(string(v), ".e")
 	case []any:
 		return slices.ContainsFunc(v, hasHugeNumber)
 	case map[string]any:

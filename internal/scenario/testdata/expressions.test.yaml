@@ -72,7 +72,7 @@ workflows:
   - name: w
     steps:
       - {id: mix, set: "${{ trigger.body.price * 2 + 1 }}"}
-      - {id: overflow, set: "${{ trigger.body.big + 1 }}"}
+      - {id: overflow, set: "${{ trigger.body.big ** 6 }}"}
       - {id: zero, set: "${{ 1 / trigger.body.zero }}"}
       - {id: endless, set: "${{ len(1..trigger.body.big) }}"}
 timeline: [{at: 0s, run: {workflow: w, input: {price: 1.25, big: 9223372036854775807, zero: 0}}}]

@@ -100,7 +100,7 @@ type exchange struct {
 
 // Do implements aws.HTTPClient.
 func (x *exchange) Do(req *http.Request) (*http.Response, error) {
-	// The pool needs to know a body's length, and to read it again.
+	// The transport needs to know a body's length, and to read it again.
 	if req.Body != nil {
 		body, err := io.ReadAll(req.Body)
 		if err != nil {

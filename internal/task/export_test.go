@@ -11,5 +11,5 @@ func (e *Executor) ReachMailServerAt(address string, roots *x509.CertPool) {
 func (e *Executor) TrustOnly(certificate *x509.Certificate) {
 	roots := x509.NewCertPool()
 	roots.AddCert(certificate)
-	e.trusted.(*pool).tls.RootCAs = roots
+	e.trusted.(*transport).tls.RootCAs = roots
 }

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -78,8 +79,8 @@ func onFakeNetwork(t *testing.T, allowHosts ...string) func(url string, trusted 
 		t.Fatal(err)
 	}
 	e := &Executor{
-		trusted:   newPool(guard{trusted: true, connect: fakeConnect}),
-		untrusted: newPool(guard{allowed: allowed, connect: fakeConnect}),
+		trusted:   newTransport(guard{trusted: true, connect: fakeConnect}, defaultMaxIdle),
+		untrusted: newTransport(guard{allowed: allowed, connect: fakeConnect}, defaultMaxIdle),
 		now:       time.Now,
 	}
 	return func(url string, trusted bool) string {
@@ -161,21 +162,58 @@ func TestAMalformedAllowListEntryIsNamed(t *testing.T) {
 	}
 }
 
-func TestIdleConnectionsAreClosed(t *testing.T) {
+// countedConn counts itself out when it is closed.
+type countedConn struct {
+	net.Conn
+	open *atomic.Int32
+}
+
+func (c countedConn) Close() error {
+	c.open.Add(-1)
+	return c.Conn.Close()
+}
+
+func TestAConnectionIsTakenOnlyWhileIdleForUnder500ms(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := newPool(guard{trusted: true, connect: fakeConnect})
-		e := &Executor{trusted: p, now: time.Now}
-		for _, host := range []string{"public.test", "crm.internal"} {
-			e.Perform(t.Context(), &workflow.HTTPCall{Method: "GET", URL: "http://" + host, Trusted: true})
-			time.Sleep(idleTimeout / 4)
+		var dials, open atomic.Int32
+		connect := func(ctx context.Context, hostPort string, check func(netip.AddrPort) error) (net.Conn, error) {
+			dials.Add(1)
+			open.Add(1)
+			conn, err := fakeConnect(ctx, hostPort, check)
+			return countedConn{conn, &open}, err
 		}
-		for _, want := range []int{2, 1, 0} {
-			p.mu.Lock()
-			if p.idleCount != want || len(p.idle) != want {
-				t.Errorf("%d connections to %d origins are kept, want %d", p.idleCount, len(p.idle), want)
+		e := &Executor{trusted: newTransport(guard{trusted: true, connect: connect}, defaultMaxIdle), now: time.Now}
+		for _, c := range []struct {
+			idle        time.Duration
+			dials, open int32
+		}{{400 * time.Millisecond, 1, 1}, {499 * time.Millisecond, 1, 0}, {time.Second, 2, 0}} {
+			if f := e.Perform(t.Context(), &workflow.HTTPCall{Method: "POST", URL: "http://public.test", Trusted: true}).Failure; f != nil {
+				t.Fatal(f.Message)
 			}
-			p.mu.Unlock()
-			time.Sleep(idleTimeout)
+			time.Sleep(c.idle)
+			if dials.Load() != c.dials || open.Load() != c.open {
+				t.Errorf("after %s, %d connections were opened and %d are kept, want %d and %d", c.idle, dials.Load(), open.Load(), c.dials, c.open)
+			}
+		}
+	})
+}
+
+func TestADialEndsWithItsAttempt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var dialling atomic.Int32
+		hang := func(ctx context.Context, _ string, _ func(netip.AddrPort) error) (net.Conn, error) {
+			dialling.Add(1)
+			defer dialling.Add(-1)
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
+		e := &Executor{trusted: newTransport(guard{trusted: true, connect: hang}, defaultMaxIdle), now: time.Now}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		failure := e.Perform(ctx, &workflow.HTTPCall{Method: "POST", URL: "http://public.test", Trusted: true}).Failure
+		synctest.Wait()
+		if !failure.Transient || dialling.Load() != 0 {
+			t.Errorf("got %+v, with %d dials under way", failure, dialling.Load())
 		}
 	})
 }

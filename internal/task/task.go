@@ -78,8 +78,8 @@ func New(config Config) (*Executor, error) {
 	}
 	e := &Executor{trusted: config.Transport, untrusted: config.Transport, account: account, mail: mail, emit: config.Emit, now: config.Now}
 	if config.Transport == nil {
-		e.trusted = newPool(guard{trusted: true, connect: connectTCP})
-		e.untrusted = newPool(guard{allowed: allowed, connect: connectTCP})
+		e.trusted = newTransport(guard{trusted: true, connect: connectTCP}, defaultMaxIdle)
+		e.untrusted = newTransport(guard{allowed: allowed, connect: connectTCP}, defaultMaxIdle)
 	}
 	if e.now == nil {
 		e.now = time.Now

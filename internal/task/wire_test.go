@@ -104,6 +104,12 @@ func TestAServerMayAnswerBeforeItHasALargeBody(t *testing.T) {
 }
 
 func TestTLSIsVerifiedAndItsConnectionKept(t *testing.T) {
+	for _, protocol := range []string{"HTTP/1.1", "HTTP/2.0"} {
+		t.Run(protocol, func(t *testing.T) { testTLS(t, protocol) })
+	}
+}
+
+func testTLS(t *testing.T, protocol string) {
 	var connections atomic.Int32
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.Proto) }))
 	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
@@ -111,7 +117,7 @@ func TestTLSIsVerifiedAndItsConnectionKept(t *testing.T) {
 			connections.Add(1)
 		}
 	}
-	server.EnableHTTP2 = true
+	server.EnableHTTP2 = protocol == "HTTP/2.0"
 	server.StartTLS()
 	defer server.Close()
 	e := newExecutor(t, task.Config{})
@@ -120,7 +126,7 @@ func TestTLSIsVerifiedAndItsConnectionKept(t *testing.T) {
 		if round == 3 {
 			server.CloseClientConnections()
 		}
-		if got := output(t, e.Perform(t.Context(), newCall("POST", server.URL)))["body"]; got != "HTTP/1.1" {
+		if got := output(t, e.Perform(t.Context(), newCall("POST", server.URL)))["body"]; got != protocol {
 			t.Errorf("got %v", got)
 		}
 	}

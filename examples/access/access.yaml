@@ -62,7 +62,6 @@ steps:
               wait: {for: 3d}
 
   - id: decision
-    needs: [answer]
     branch:
       - if: steps.approve.status == "succeeded"
         steps:
@@ -70,7 +69,6 @@ steps:
           - id: freeze
             wait: {open: change-freeze}
           - id: provision
-            needs: [freeze]
             parallel:
               branches:
                 - steps:
@@ -101,6 +99,7 @@ steps:
               subject: You were not given the role ${{ trigger.body.role }}
               text: '${{ steps.deny.status == "succeeded" ? "Your request was denied." : "Nobody answered in time." }}'
 settings:
+  on_task_failure: continue # one system that refuses does not hold up the others
   # People correct a request just after sending it. Only the last one is put to their manager.
   debounce: {for: 10m, key: trigger.body.user}
   notify:

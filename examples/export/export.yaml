@@ -34,6 +34,7 @@ steps:
             url: ${{ vars.LEDGER_URL }}/invoices/${{ item.id }}
             json: ${{ item }}
 settings:
+  on_task_failure: continue # one invoice that is refused does not hold up the others
   retry: {count: 3, interval: 1m}
   notify:
     on_success:

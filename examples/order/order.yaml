@@ -58,7 +58,6 @@ steps:
             end: {status: cancelled, reason: The order was not paid}
 
   - id: ship
-    needs: [unpaid]
     http:
       method: PUT
       url: ${{ vars.CARRIER_URL }}/shipments/${{ trigger.body.id }}
@@ -70,6 +69,7 @@ steps:
     needs: [ship]
     wait: {callback: delivered, timeout: 14d} # past that, the run times out and someone is told
 settings:
+  on_task_failure: continue # so that `unpaid` can take back what was done
   retry: 15m
   notify:
     on_failure:
@@ -88,6 +88,8 @@ steps:
       key: ${{ trigger.body.data.order }}
       data:
         paid: ${{ trigger.body.type == "payment.succeeded" }}
+settings:
+  on_task_failure: stop
 ---
 name: order-undo
 description: Take back whatever an unpaid order has done. A 404 means that there was nothing to take back.
@@ -114,6 +116,7 @@ steps:
       subject: Your order ${{ trigger.body.id }} is cancelled
       text: We could not complete your order. Anything that you have paid is refunded.
 settings:
+  on_task_failure: continue # the stock is released even if the refund fails
   notify:
     on_failure:
       - email: ${{ vars.OPS_EMAIL }}

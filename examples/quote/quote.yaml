@@ -16,3 +16,5 @@ steps:
         goods: ${{ steps.goods.output.total }}
         shipping: ${{ steps.shipping.output.fee }}
         total: ${{ steps.goods.output.total + steps.shipping.output.fee }}
+settings:
+  on_task_failure: stop

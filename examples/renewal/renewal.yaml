@@ -54,6 +54,7 @@ steps:
       set:
         renews_on: ${{ format_time(date_add(steps.renewal_day.output.record.renews_on, "1y"), "DateOnly") }}
 settings:
+  on_task_failure: continue # a reminder that fails does not hold up the renewal
   # If the CRM renews a contract early, the new term's run takes the old one's place.
   concurrency: {limit: 1, key: trigger.key, on_limit: replace}
   notify:
@@ -74,6 +75,7 @@ steps:
 
         Your contract will soon renew for another year. If you would like to change it, reply to this mail.
 settings:
+  on_task_failure: stop
   notify:
     on_failure:
       - email: ${{ vars.OPS_EMAIL }}

@@ -55,3 +55,5 @@ steps:
       key: ticket/${{ trigger.body.id }}
       set:
         status: ${{ trigger.body.status }}
+settings:
+  on_task_failure: stop

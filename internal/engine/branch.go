@@ -105,7 +105,7 @@ func (r *Run) close(b *Branch) {
 	case b.parent != nil:
 		r.closeLane(b)
 	case b.Fault != nil:
-		r.finish(Failed, b.Fault, nil)
+		r.finish(Failed, r.naming(b.Shut, b.Fault), nil)
 	default:
 		r.finish(Succeeded, nil, nil)
 	}

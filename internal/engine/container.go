@@ -9,23 +9,41 @@ import (
 )
 
 func (r *Run) beginBranch(b *Branch, branch *workflow.Branch) {
-	lane, decided := r.caseTakenBefore(b, branch)
+	// Behind a shut gate, only the cases that handle it count, unless the step as a whole does.
+	onlyHandlers := b.Shut != nil && !b.Shut.handledBy(b.step().If)
+	if lane, taken := r.caseTakenBefore(b, branch); taken && !onlyHandlers {
+		r.enterCase(b, lane)
+		return
+	}
 	s := r.deciding(b) // one for all cases, so that they share a budget
-	for i := 0; !decided && i < len(branch.Cases); i++ {
-		condition := branch.Cases[i].If
-		if r.blocked(b, condition.Relies) {
+	for lane, c := range branch.Cases {
+		if onlyHandlers && !b.Shut.handledBy(c.If) {
+			continue
+		}
+		if r.blocked(b, c.If.Relies) {
 			return
 		}
-		if lane, decided = i, true; condition.Expression != nil {
-			var err error
-			if decided, err = condition.Expression.Holds(s); r.failedOn(b, err) {
+		if c.If.Expression != nil {
+			holds, err := c.If.Expression.Holds(s)
+			if r.failedOn(b, err) {
 				return
 			}
+			if !holds {
+				continue
+			}
 		}
+		r.enterCase(b, lane)
+		return
 	}
-	if !decided {
+	if onlyHandlers {
+		r.skipBehindGate(b)
+	} else {
 		r.succeed(b, nil, nil)
-	} else if r.openLanes(b, 1) {
+	}
+}
+
+func (r *Run) enterCase(b *Branch, lane int) {
+	if r.openLanes(b, 1) {
 		r.open(b, lane)
 	}
 }
@@ -47,15 +65,12 @@ func (r *Run) beginParallel(b *Branch, parallel *workflow.Parallel, before Earli
 	if !r.openLanes(b, len(parallel.Branches)) {
 		return
 	}
-	// A race that was won before a resume is not run again.
-	decided := parallel.First && before.Winner > 0 && before.Winner <= len(parallel.Branches)
-	if decided {
-		r.carryOverInside(b)
+	if parallel.First && before.Winner > 0 && before.Winner <= len(parallel.Branches) {
+		r.reopenRace(b, parallel, before)
+		return
 	}
 	for lane := range parallel.Branches {
-		if !decided || lane == before.Winner-1 {
-			r.open(b, lane)
-		}
+		r.open(b, lane)
 	}
 }
 
@@ -85,6 +100,7 @@ func (r *Run) closeLane(lane *Branch) {
 	lanes.Fault = cmp.Or(lanes.Fault, lane.Fault)
 	lanes.Cut = lanes.Cut || lane.Cut || lane.Position < len(lane.steps)
 	lanes.Anew = lanes.Anew || lane.Anew
+	lanes.Shut = lanes.Shut.and(lane.Shut)
 	r.touch(b)
 	r.discard(lane)
 
@@ -94,8 +110,7 @@ func (r *Run) closeLane(lane *Branch) {
 			lanes.BlockedBy = cmp.Or(lanes.BlockedBy, lane.BlockedBy)
 		}
 		if action.First && lane.Fault == nil && lane.BlockedBy == "" && !halted {
-			r.cancelInside(b)
-			r.settle(b, verdict{status: Succeeded, output: map[string]any{"winner": lane.Lane}, winner: lane.Lane + 1})
+			r.winRace(b, lane)
 			return
 		}
 	case *workflow.Loop:
@@ -103,6 +118,7 @@ func (r *Run) closeLane(lane *Branch) {
 			lanes.BlockedBy = cmp.Or(lanes.BlockedBy, lane.BlockedBy)
 		}
 		if failure := r.nextItem(b, action, lane, halted); failure != nil {
+			lanes.Shut = lanes.Shut.and(r.ownShut(b))
 			r.fail(b, nil, failure)
 			return
 		}

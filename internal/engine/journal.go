@@ -41,6 +41,9 @@ type Record struct {
 	Loop      *Loop  `cbor:"9,keyasint,omitempty"`
 	// Winner is the branch that won a race, counted from 1.
 	Winner int `cbor:"10,keyasint,omitempty"`
+	// Shut says that the step has shut its list, and BehindGate that it was skipped since BlockedBy had.
+	Shut       bool `cbor:"14,keyasint,omitempty"`
+	BehindGate bool `cbor:"15,keyasint,omitempty"`
 
 	// Input and Shown are the logs: masked JSON. Shown is the output, or the error if there is a Cause.
 	Input []byte `cbor:"11,keyasint,omitempty"`

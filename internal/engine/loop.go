@@ -82,6 +82,10 @@ func (r *Run) nextItem(b *Branch, loop *workflow.Loop, ended *Branch, halted boo
 	lanes := b.Open.Lanes
 	more := lanes.Loop.Started < lanes.Loop.Items
 	if loop.Over == nil {
+		// Each pass comes after the one before, so it lies behind that one's gates.
+		if ended.Shut != nil && !ended.Shut.handledBy(loop.Until) {
+			return nil
+		}
 		s := r.scope(ended)
 		s.previous = &ended.Last
 		if culprit := s.unreliable(loop.Until.Relies); halted || culprit != "" {
@@ -90,6 +94,11 @@ func (r *Run) nextItem(b *Branch, loop *workflow.Loop, ended *Branch, halted boo
 				r.blockLanes(b, culprit)
 			}
 			lanes.BlockedBy = cmp.Or(lanes.BlockedBy, ended.BlockedBy)
+			if shut := r.ownShut(b); shut != nil && !halted {
+				shut.Causes = ended.addCauses(shut.Causes, []workflow.Reliance{loop.Until.Relies})
+				lanes.Shut = lanes.Shut.and(shut)
+				lanes.Fault = cmp.Or(lanes.Fault, shut.fault())
+			}
 			return nil
 		}
 		done, decided := r.passDecidedBefore(b, ended)

@@ -25,7 +25,8 @@ func (r *Run) Parking() (Parking, bool) {
 	var parking Parking
 	var lead *Branch
 	for _, b := range r.state.Branches {
-		if b.Open != nil && b.Open.Lanes != nil {
+		heldBack := b.Open == nil && !r.ready(b)
+		if heldBack || b.Open != nil && b.Open.Lanes != nil {
 			continue
 		}
 		if b.Open == nil || !b.Open.Status.Parked() || r.ready(b) {

@@ -19,6 +19,8 @@ type verdict struct {
 	blockedBy     string
 	child         string
 	winner        int
+	// shut says that the step shuts its list, and behindGate that blockedBy has done so.
+	shut, behindGate bool
 	// heard says that the step's subject needs no Unwatch: its child has ended, or its callback has come.
 	heard bool
 }
@@ -72,7 +74,7 @@ func (r *Run) record(b *Branch, v verdict) (Result, any) {
 	step := b.step()
 	record := Record{
 		Path: b.path(), Status: v.status, At: r.now, Attempts: b.Open.Attempts,
-		BlockedBy: v.blockedBy, Child: v.child, Winner: v.winner,
+		BlockedBy: v.blockedBy, Child: v.child, Winner: v.winner, Shut: v.shut, BehindGate: v.behindGate,
 	}
 	if v.status != Skipped {
 		record.StartedAt = b.Open.StartedAt

@@ -15,6 +15,8 @@ type Earlier struct {
 	Steps map[string]EarlierStep
 	// progress holds each path that succeeded, and the same with its last indices cut off.
 	progress map[string]bool
+	// shut is the same for the paths that have ever shut their list.
+	shut map[string]bool
 }
 
 // EarlierStep is a step's last record, without its data.
@@ -28,11 +30,12 @@ type EarlierStep struct {
 	Child      string
 	Loop       *Loop
 	Winner     int
+	Shut       bool
 }
 
 // ReadEarlier digests the journal's first entries.
 func ReadEarlier(archive Archive, entries int) (*Earlier, error) {
-	earlier := &Earlier{Steps: map[string]EarlierStep{}, progress: map[string]bool{}}
+	earlier := &Earlier{Steps: map[string]EarlierStep{}, progress: map[string]bool{}, shut: map[string]bool{}}
 	return earlier, archive.Scan(0, entries, func(number int, e *Entry) error {
 		for i := range e.Records {
 			if record := &e.Records[i]; record.Status.Ended() {
@@ -45,7 +48,11 @@ func ReadEarlier(archive Archive, entries int) (*Earlier, error) {
 
 func (e *Earlier) add(record *Record, result Result) {
 	step := e.Steps[record.Path]
-	step.Result, step.Attempts, step.Winner = result, record.Attempts, record.Winner
+	step.Result, step.Attempts = result, record.Attempts
+	// A race that is skipped on a later resume is still won.
+	if record.Status != Skipped {
+		step.Winner, step.Shut = record.Winner, record.Shut
+	}
 	step.StartedAt = calendar.Earliest(step.StartedAt, record.StartedAt)
 	if record.Child != "" {
 		step.Child = record.Child
@@ -58,8 +65,18 @@ func (e *Earlier) add(record *Record, result Result) {
 	}
 	e.Steps[record.Path] = step
 	// A child may have done work, however it ended.
-	for path := record.Path; (record.Status == Succeeded || step.Child != "") && !e.progress[path]; {
-		e.progress[path] = true
+	if record.Status == Succeeded || step.Child != "" {
+		markWithItems(e.progress, record.Path)
+	}
+	if record.Shut {
+		markWithItems(e.shut, record.Path)
+	}
+}
+
+// markWithItems adds a path to the set, and the same with each of its last indices cut off.
+func markWithItems(set map[string]bool, path string) {
+	for !set[path] {
+		set[path] = true
 		if cut := strings.LastIndexByte(path, '.'); cut >= 0 {
 			path = path[:cut]
 		}

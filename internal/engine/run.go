@@ -102,7 +102,10 @@ func Load(env Env, state *State, now time.Time) *Run {
 }
 
 // Start begins the run's steps.
-func (r *Run) Start() { r.open(nil, 0) }
+func (r *Run) Start() {
+	r.state.Totals.KnowsGates = true
+	r.open(nil, 0)
+}
 
 // Cancel ends the run at once.
 func (r *Run) Cancel(reason string) {
@@ -129,6 +132,7 @@ func (r *Run) SetHorizon(horizon time.Time) { r.horizon = horizon }
 // Advance does what can be done now. It stops early when the entry is full,
 // or to return an errand, whose finding goes to Resolve.
 func (r *Run) Advance() (*Errand, error) {
+	r.findShutGates()
 	r.checkRuntime()
 	for r.state.Totals.Ending == nil && r.archiveFail == nil && !r.entryFull() {
 		b := r.nextReady()
@@ -200,7 +204,7 @@ func (r *Run) nextReady() *Branch {
 func (r *Run) ready(b *Branch) bool {
 	switch open := b.Open; {
 	case open == nil:
-		return true
+		return !b.WonBefore || b.Position > 0 || !r.rivalsAtWork(b)
 	case open.Lanes != nil || open.attempt != nil:
 		return false
 	case open.Watch != nil && open.Watch.Look:

@@ -34,6 +34,8 @@ type Totals struct {
 	Duties []Duty `cbor:"8,keyasint,omitempty"`
 	// ResumedAt is the length that the journal had when the run was last resumed.
 	ResumedAt int `cbor:"9,keyasint,omitempty"`
+	// KnowsGates is false in a state that was stored before gates were, whose shut ones only the journal shows.
+	KnowsGates bool `cbor:"10,keyasint,omitempty"`
 }
 
 // Ending is how a run ended.
@@ -75,6 +77,10 @@ type Branch struct {
 	BlockedBy string `cbor:"11,keyasint,omitempty"`
 	// Anew says that a resume has done something in it, and not only taken over what was done before.
 	Anew bool `cbor:"12,keyasint,omitempty"`
+	// Shut, unless nil, is the latest of its steps that is a shut gate.
+	Shut *Shut `cbor:"13,keyasint,omitempty"`
+	// WonBefore says that it had won its race before a resume.
+	WonBefore bool `cbor:"14,keyasint,omitempty"`
 
 	parent *Branch
 	steps  []*workflow.Step
@@ -168,6 +174,8 @@ type OpenLanes struct {
 	BlockedBy string `cbor:"7,keyasint,omitempty"`
 	// Anew is that of any of its branches that have ended.
 	Anew bool `cbor:"8,keyasint,omitempty"`
+	// Shut is that of all its branches that have ended.
+	Shut *Shut `cbor:"9,keyasint,omitempty"`
 }
 
 // Loop is what is kept of a loop, while it runs and after.

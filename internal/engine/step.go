@@ -29,6 +29,10 @@ func (r *Run) begin(b *Branch) {
 		r.exceed(b, "would be past the run's limit of 256 MB of data")
 		return
 	}
+	if b.Shut != nil && !b.Shut.mayHandle(step) {
+		r.skipBehindGate(b)
+		return
+	}
 	// A step that its own `if` turns off needs nothing, but it is blocked all the same, so that those that read it are too.
 	if r.blocked(b, step.If.Relies) || r.blocked(b, step.Relies) || !r.passes(b, before) {
 		return
@@ -58,14 +62,19 @@ func (r *Run) begin(b *Branch) {
 // blocked skips the step if one that it relies on has failed.
 func (r *Run) blocked(b *Branch, relies workflow.Reliance) bool {
 	culprit := r.scope(b).unreliable(relies)
-	if culprit != "" {
-		r.blockInside(b, b.step())
-		if !b.step().Optional {
-			r.blockLanes(b, culprit)
-		}
-		r.settle(b, verdict{status: Skipped, blockedBy: culprit})
+	if culprit == "" {
+		return false
 	}
-	return culprit != ""
+	r.blockInside(b, b.step())
+	if !b.step().Optional {
+		r.blockLanes(b, culprit)
+	}
+	shut := r.shutBy(b)
+	r.settle(b, verdict{status: Skipped, blockedBy: culprit, shut: shut != nil})
+	if shut != nil {
+		r.countFailure(b, shut.fault(), shut)
+	}
+	return true
 }
 
 // blockLanes marks the branch and those around it, as far out as the container that holds the culprit.
@@ -125,16 +134,12 @@ func (r *Run) end(b *Branch, end *workflow.End) {
 		return
 	}
 	step, status := b.step(), Status(end.Status)
-	if status == "" {
-		for _, open := range r.state.Branches {
-			if fault := open.firstFault(); fault != nil && !open.excused() {
-				r.settle(b, verdict{status: Succeeded})
-				r.finish(Failed, fault, b)
-				return
-			}
-		}
-		status = Succeeded
+	if fault := r.faultAtEnd(b, status); fault != nil {
+		r.settle(b, verdict{status: Succeeded})
+		r.finish(Failed, fault, b)
+		return
 	}
+	status = cmp.Or(status, Succeeded)
 	fault := &Fault{Step: step.ID, Code: "ended", Reason: fmt.Sprintf("Step %s ended the run as %s", step.ID, status)}
 	logged := r.logged(step) && (r.env.Logs != workflow.LogsOnError || status != Succeeded)
 	if _, written := end.Reason.Written(); reason != "" && (written || logged) {
@@ -151,6 +156,32 @@ func (r *Run) end(b *Branch, end *workflow.End) {
 	r.finish(status, fault, b)
 }
 
+// faultAtEnd returns what fails the run when the branch's end step asks for that status, or nil.
+// Only a handler can call a run with a shut gate a success, and an end in a sibling branch is none.
+func (r *Run) faultAtEnd(b *Branch, asked Status) *Fault {
+	root := r.state.Branches[0]
+	var shut *Shut
+	switch asked {
+	case "":
+		shut = root.Shut.and(r.shutWithin(root, nil))
+	case Succeeded:
+		if shut = r.shutWithin(root, b); shut == nil {
+			return nil
+		}
+	default:
+		return nil
+	}
+	for _, open := range r.state.Branches {
+		if fault := open.firstFault(); fault != nil && !open.excused() {
+			return r.naming(shut, fault)
+		}
+	}
+	if shut != nil {
+		return &Fault{Step: shut.Gate, Code: "gate_shut", Reason: "Step " + shut.Gate + " did not succeed, so the run cannot either"}
+	}
+	return nil
+}
+
 func (b *Branch) firstFault() *Fault {
 	if b.Fault == nil && b.Open != nil && b.Open.Lanes != nil && !forgives(b.step()) {
 		return b.Open.Lanes.Fault
@@ -164,8 +195,7 @@ func (b *Branch) excused() bool {
 }
 
 func forgives(container *workflow.Step) bool {
-	parallel, ok := container.Action.(*workflow.Parallel)
-	return container.Optional || ok && parallel.First
+	return container.Optional || isRace(container)
 }
 
 func (r *Run) respond(b *Branch, respond *workflow.Respond) {
@@ -214,12 +244,18 @@ func (r *Run) fail(b *Branch, input any, failure *Failure) {
 
 // failWith ends the step as failed, and applies on_task_failure.
 func (r *Run) failWith(b *Branch, fault *Fault, v verdict) {
-	optional := b.step().Optional
+	optional, shut := b.step().Optional, r.shutBy(b)
+	v.shut = shut != nil
 	r.settle(b, v)
-	if optional {
-		return
+	if !optional {
+		r.countFailure(b, fault, shut)
 	}
+}
+
+// countFailure holds a fault against the branch, and shuts its list unless shut is nil.
+func (r *Run) countFailure(b *Branch, fault *Fault, shut *Shut) {
 	b.Fault = cmp.Or(b.Fault, fault)
+	b.Shut = cmp.Or(shut, b.Shut)
 	if r.env.Workflow.Settings.StopOnFailure {
 		r.halt(b)
 	}

@@ -110,6 +110,8 @@ func (f *fold) fill(shown *Step, t *trace, path string) {
 		shown.EndedAt = Shown(last.At)
 	}
 	switch {
+	case last.BehindGate:
+		shown.Reason = "It comes after step " + last.BlockedBy + ", which did not let the run through"
 	case last.BlockedBy != "":
 		shown.Reason = "It relies on step " + last.BlockedBy + ", which did not succeed"
 	case last.Status == engine.Skipped:

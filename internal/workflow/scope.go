@@ -84,6 +84,7 @@ func (s scope) condition(n document.Node) Condition {
 		c.ReadsSteps = c.ReadsSteps || read.Root == "steps" || read.Root == "previous"
 		if read.Root == "steps" && (read.Field == "status" || read.Field == "error") {
 			c.Relies = Reliance{}
+			c.Examines = append(c.Examines, read.Name)
 		}
 	}
 	return c

@@ -26,6 +26,7 @@ type Step struct {
 	Action   Action
 	If       Condition
 	Optional bool
+	Gate     Gate
 	// Retry and Timeout are those in force for a task, defaults filled in.
 	Retry   Retry
 	Timeout time.Duration
@@ -66,6 +67,8 @@ type Condition struct {
 	Relies     Reliance
 	// ReadsSteps says that its result may change when an earlier step runs again.
 	ReadsSteps bool
+	// Examines lists the steps whose status or error it reads.
+	Examines []string
 }
 
 // Reliance is what an expression cannot do without.
@@ -152,6 +155,7 @@ func (c *compiler) step(n document.Node, outer *scope) *Step {
 	}
 	if step.Kind = f.ExactlyOne(keys...); step.Kind != "" {
 		step.Action = all[slices.Index(keys, step.Kind)].compile(s, f.Get(step.Kind))
+		step.Gate = gateOf(step.Action)
 		c.attempts(step, f)
 	}
 	outer.visible[step.ID] = true

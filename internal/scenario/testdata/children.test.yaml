@@ -38,9 +38,9 @@ workflows:
   - name: w
     steps:
       - {id: a, call: {workflow: fails}}
-      - {id: b, call: {workflow: waits}}
-      - {id: c, call: {workflow: waits}}
-      - {id: d, call: {workflow: nowhere}}
+      - {id: b, if: steps.a.status == "failed", call: {workflow: waits}}
+      - {id: c, if: steps.b.status == "failed", call: {workflow: waits}}
+      - {id: d, if: steps.c.status == "failed", call: {workflow: nowhere}}
 timeline: [{at: 0s, run: {workflow: w}}, {at: 90m, cancel: 4}]
 expect:
   runs:

@@ -122,7 +122,7 @@ workflows:
         parallel:
           first: true
           branches:
-            - steps: [{id: approved, wait: {event: approved, key: "${{ steps.ask.output.body.id }}"}}]
+            - steps: [{id: approved, http: {url: "https://x.test/approved/${{ steps.ask.output.body.id }}"}}]
             - steps: [{id: late, wait: {for: 1d}}]
       - {id: pay, if: steps.race.output.winner == 0, http: {url: "https://x.test/pay"}}
       - {id: no_way, parallel: {first: true, branches: [{steps: [{id: a, needs: [ask], set: 1}]}]}}

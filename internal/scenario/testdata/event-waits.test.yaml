@@ -75,7 +75,7 @@ expect:
 name: max_wait is the default timeout, and the longest
 workflows:
   - name: w
-    steps: [{id: a, wait: {event: paid, on_timeout: continue}}, {id: b, wait: {event: paid, timeout: "${{ trigger.body }}"}}, {id: c, wait: {callback: ok}}]
+    steps: [{id: a, wait: {event: paid, on_timeout: continue}}, {id: b, wait: {event: paid, timeout: "${{ trigger.body }}"}}, {id: c, if: steps.b.status == "failed", wait: {callback: ok}}]
     settings: {max_wait: 2d}
 timeline:
   - {at: 0s, run: {workflow: w, input: 3d}}

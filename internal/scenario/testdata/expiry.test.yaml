@@ -79,7 +79,7 @@ workflows:
   - name: child
     steps: [{id: a, http: {url: "https://x.test/a"}}, {id: b, http: {url: "https://x.test/bad"}}]
     settings: {retention: 1h}
-  - {name: w, steps: [{id: c, call: {workflow: child}}, {id: pause, wait: {for: 40d}}]}
+  - {name: w, steps: [{id: c, call: {workflow: child}}, {id: pause, if: steps.c.status == "failed", wait: {for: 40d}}]}
 until: 110d
 mocks: [{url: "https://x.test/bad", replies: [{status: 400}, {status: 200}]}]
 timeline: [{at: 0s, run: {workflow: w}}, {at: 100d, resume: 1}]

@@ -69,7 +69,7 @@ expect:
 name: a child restarts only if its parent does not wait for it
 workflows:
   - {name: child, steps: [{id: no, end: {status: failed}}], settings: {restart: true}}
-  - {name: w, steps: [{id: awaited, call: {workflow: child}}, {id: alone, call: {workflow: child, wait: false}}]}
+  - {name: w, steps: [{id: awaited, call: {workflow: child}}, {id: alone, if: steps.awaited.status == "failed", call: {workflow: child, wait: false}}]}
 timeline: [{at: 0s, run: {workflow: w}}]
 expect:
   runs: [{workflow: w}, {source: call}, {id: {same: alone}}, {source: restart, parent: {same: alone}}]

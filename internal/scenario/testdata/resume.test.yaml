@@ -348,7 +348,7 @@ workflows:
       - {id: bad, http: {url: "https://x.test/bad"}}
       - {id: pause, needs: [bad], wait: {for: 1d}}
       - {id: each, loop: {over: [1], steps: [{id: inner, needs: [bad], set: 1}]}}
-      - {id: done, set: 1}
+      - {id: done, if: steps.bad.status == "failed", set: 1}
       - {id: last, needs: [pause], set: 1}
 mocks: [{url: "https://x.test/bad", replies: [{status: 400}, {status: 200}]}]
 timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, resume: 1}]

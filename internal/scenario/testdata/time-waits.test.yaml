@@ -73,8 +73,8 @@ workflows:
   - name: w
     steps:
       - {id: missing, wait: {until: "${{ trigger.body.none }}"}}
-      - {id: ambiguous, wait: {until: "${{ trigger.body.day }}"}}
-      - {id: bare, wait: {for: "${{ trigger.body.days }}"}}
+      - {id: ambiguous, if: steps.missing.status == "failed", wait: {until: "${{ trigger.body.day }}"}}
+      - {id: bare, if: steps.ambiguous.status == "failed", wait: {for: "${{ trigger.body.days }}"}}
 timeline: [{at: 0s, run: {workflow: w, input: {day: 03/04/2027, days: 3}}}]
 expect:
   runs: [{status: failed, ended_at: 0s, steps: [{status: failed}, {error: {message: {contains: ambiguous}}}, {error: {message: {contains: unit}}}]}]

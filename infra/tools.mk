@@ -13,12 +13,14 @@ LAMBDA_EMULATOR_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 GOLANGCI_LINT_VERSION := 2.12.2
 ASL_VALIDATOR_VERSION := 4.0.0
 AXE_VERSION := 4.14.1
+HOLIDAYS_VERSION := 0.93
 
 MOTO := .tools/installed/moto-$(MOTO_VERSION)-cfn-lint-$(CFN_LINT_VERSION)
 LAMBDA_EMULATOR := .tools/installed/aws-lambda-rie-$(LAMBDA_EMULATOR_VERSION)
 GOLANGCI_LINT := .tools/installed/golangci-lint-$(GOLANGCI_LINT_VERSION)
 ASL_VALIDATOR := .tools/installed/asl-validator-$(ASL_VALIDATOR_VERSION)
 AXE := .tools/installed/axe-core-$(AXE_VERSION)
+HOLIDAYS := .tools/installed/holidays-$(HOLIDAYS_VERSION)
 
 # $(call need,PROGRAM,HOW TO GET IT)
 need = @command -v $(1) >/dev/null || { echo "$(notdir $@) is installed with $(1), which is not on PATH: $(2)" >&2; exit 1; }
@@ -53,3 +55,10 @@ $(AXE):
 	$(call need,npm,install Node.js)
 	npm install --prefix "$(TOOLS)/axe" --ignore-scripts --no-save --no-package-lock --no-audit --no-fund axe-core@$(AXE_VERSION)
 	$(stamp)
+
+$(HOLIDAYS):
+	$(need_micromamba)
+	$(call conda,holidays,python=3.14 holidays=$(HOLIDAYS_VERSION))
+	$(stamp)
+
+include internal/hours/holiday/holidays.mk

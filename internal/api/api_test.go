@@ -91,7 +91,7 @@ func TestBadInputNamesItsCauseAndStoresNothing(t *testing.T) {
 
 		{"PUT /api/calendars/office", "calendar: shop", 422, `the URL names calendar "office"`},
 		{"PUT /api/calendars/office", "name: office\n" + keeper, 422, `unknown key "name"`},
-		{"PUT /api/calendars/office", "calendar: office\nholidays: [US-CA]", 422, "US-CA"},
+		{"PUT /api/calendars/office", "calendar: office\nholidays: [US-XX]", 422, "US-XX"},
 		{"PUT /api/calendars/office", "calendar: office\nclosed: {start: 2000-01-01, end: 2200-01-01}", 422, "next 5 years"},
 		{"PUT /api/calendars/office", "calendar: office\ndescription: " + text(256<<10), 413, "256 KB"},
 		{"GET /api/calendars/%00", "", 404, "no calendar"},

@@ -9,7 +9,6 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bide/internal/calendar"
-	"bide/internal/hours/holiday"
 	"bide/internal/hours/ical"
 )
 
@@ -31,7 +30,7 @@ type Calendar struct {
 	Source string
 
 	week     *week // nil if always open
-	regions  []holiday.Region
+	regions  []region
 	closures []calendar.Period
 	events   ical.Events
 	years    *lru.Cache[int, func() (*year, error)]
@@ -45,6 +44,9 @@ func (c *Calendar) Check(now time.Time) error {
 		return err
 	}
 	opens, err := c.opensBefore(now, end)
+	if errors.Is(err, errHolidaysUnknown) {
+		return nil // Compile has warned of it
+	}
 	if err == nil && !opens.Before(end) {
 		return fmt.Errorf(`calendar %s is closed for the next %d years, so it would hold runs for ever; check "open" and "closed"`, c.Name, checkedYears)
 	}
@@ -91,12 +93,12 @@ func (c *Calendar) Add(t time.Time, open time.Duration) (time.Time, error) {
 }
 
 // opensBefore returns the first open time from t on or, if there is none before
-// limit, a time that is not before limit.
+// limit, a time that is not before limit. With an error, it returns how far it came.
 func (c *Calendar) opensBefore(t, limit time.Time) (time.Time, error) {
 	for t = t.UTC(); t.Before(limit); {
 		closed, err := c.nextClosed(t)
 		if err != nil {
-			return time.Time{}, err
+			return t, err
 		}
 		if closed.Start.After(t) {
 			break

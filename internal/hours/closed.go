@@ -1,6 +1,7 @@
 package hours
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,7 +11,8 @@ import (
 
 // Closed returns, in order, the closed periods that overlap [from, to), which
 // may span 100 years. Periods that touch are one. Each has its true start and
-// end, unless that is over 100 years away; then it is cut at from or to.
+// end, unless that is over 100 years away; then it is cut at from or to. One that
+// reaches past the years whose holidays are known ends where it is last known to be closed.
 func (c *Calendar) Closed(from, to time.Time) ([]calendar.Period, error) {
 	from, to = from.UTC(), to.UTC()
 	if to.After(from.AddDate(searchedYears, 0, 0)) {
@@ -34,11 +36,13 @@ func (c *Calendar) Closed(from, to time.Time) ([]calendar.Period, error) {
 	}
 	first, last := &periods[0], &periods[len(periods)-1]
 	var err error
-	if first.Start, err = c.trueStart(first.Start, from); err != nil {
+	first.Start, err = c.trueStart(first.Start, from)
+	if err != nil && !errors.Is(err, errHolidaysUnknown) {
 		return nil, err
 	}
 	limit := to.AddDate(searchedYears, 0, 0)
-	if last.End, err = c.opensBefore(last.End, limit); err != nil {
+	last.End, err = c.opensBefore(last.End, limit)
+	if err != nil && !errors.Is(err, errHolidaysUnknown) {
 		return nil, err
 	}
 	if !last.End.Before(limit) {

@@ -7,11 +7,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bide/internal/document"
-	"bide/internal/hours/holiday"
 )
-
-// maxRegions is more than there are.
-const maxRegions = 100
 
 var (
 	namePattern = regexp.MustCompile(`^[a-z0-9-]{1,48}$`)
@@ -77,17 +73,4 @@ func compile(n document.Node, source string, readFile func(path string) ([]byte,
 	}
 	c.years, _ = lru.New[int, func() (*year, error)](cachedYears) // only a size below 1 fails
 	return c.Calendar
-}
-
-func (c *compiler) addRegions(n document.Node) {
-	codes := n.OneOrMany()
-	if len(codes) > maxRegions {
-		n.Errorf("%s has %d regions, but the limit is %d", n.Name, len(codes), maxRegions)
-		return
-	}
-	for _, code := range codes {
-		if region, ok := document.Parsed(code, holiday.Find); ok {
-			c.regions = append(c.regions, region)
-		}
-	}
 }

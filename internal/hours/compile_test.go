@@ -92,7 +92,7 @@ func TestProblemsNameThePlaceAndTheFix(t *testing.T) {
 		"open: {mon: 9am-5:30}":                            "is ambiguous",
 		"open: {mon: 1:00-5:00pm}":                         "is ambiguous",
 		"open: {mon: 00:00-00:00}":                         "for all day write 00:00-24:00",
-		"holidays: [DE, GB-SCT]":                           `3:16: holidays[1]: the public holidays of "GB-SCT" are not covered; in GB they are for GB-ENG, GB-WLS`,
+		"holidays: [DE, GB-SCO]":                           `3:16: holidays[1]: the public holidays of "GB-SCO" are not covered; in GB they are for GB-ENG, GB-NIR, GB-SCT, GB-WLS`,
 		"closed: [{start: 2027-08-02, end: 2027-08-02}]":   "3:35: closed[0].end must be after the start",
 		"closed: [2027-08-02 12:00]":                       "needs an end",
 		"closed: [03/04/2027]":                             "ambiguous",

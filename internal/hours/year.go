@@ -26,9 +26,9 @@ func (y *year) occurrencesBefore(t time.Time) int {
 	return count
 }
 
-// nextClosed returns the first closed period of t's year that ends after t or,
+// nextListed returns the first closed period of t's year that ends after t or,
 // if there is none, an empty period at the year's end. t must be in UTC.
-func (c *Calendar) nextClosed(t time.Time) (calendar.Period, error) {
+func (c *Calendar) nextListed(t time.Time) (calendar.Period, error) {
 	y, err := c.year(t.Year())
 	if err != nil {
 		return calendar.Period{}, err
@@ -71,7 +71,7 @@ func (c *Calendar) expand(number int) (*year, error) {
 		closed = append(closed, c.week.closed(start, end, c.Zone)...)
 	}
 	for _, region := range c.regions {
-		// A holiday is observed in the year next to its own, or reaches into it in UTC.
+		// In UTC, a holiday may reach into the year next to its own.
 		for _, date := range slices.Concat(region.Days(number-1), region.Days(number), region.Days(number+1)) {
 			closed = append(closed, wholeDay(date, c.Zone))
 		}

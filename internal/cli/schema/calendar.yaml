@@ -9,7 +9,7 @@ calendar:
     open:
       type: object
       description: "Days and their hours, such as {mon-fri: 09:00-17:00}, with a list for a split day. The default is always open."
-    holidays: {<<: *texts, description: "Public holidays, by ISO 3166 country or region: DE-BE, GB-ENG, US."}
+    holidays: {<<: *texts, description: "Public holidays, by ISO 3166 country or region: IN, US, US-CA, GB-SCT. AU, CH and GB need a region."}
     closed:
       description: Dates, periods and iCalendar files during which it is closed.
       anyOf:

@@ -87,59 +87,48 @@ func wantDays(t *testing.T, cases map[string]string) {
 	}
 }
 
-func TestDaysDeclaredForOneYearAreHolidays(t *testing.T) {
-	wantDays(t, map[string]string{
-		"DE-BE":  "2025-05-08 2028-06-17 -2029-06-17",
-		"HU":     "2026-01-02 2026-08-21 2026-12-24",
-		"AU-NSW": "2026-04-27 2027-04-26",
-		"GB-ENG": "2022-09-19",
-	})
-}
-
-func TestARegionIncludesItsCountrysDays(t *testing.T) {
-	wantDays(t, map[string]string{
-		"GB-SCT":      "2027-01-04 2027-08-02 2027-11-30 2027-12-25 -2027-08-30",
-		"GB-NIR":      "2027-03-17 2027-07-12",
-		"AU-SA":       "2027-03-08 2027-01-26",
-		"US-CA":       "2027-03-31 2027-10-11",
-		"US-PR":       "2028-11-10",
-		"de-augsburg": "2027-08-08 2027-10-03",
-	})
-}
-
-func TestCanadaIsTheFederalListAndAProvinceIsItsOwn(t *testing.T) {
-	wantDays(t, map[string]string{
-		"CA":    "2027-03-29 2027-05-24 2027-08-02 2027-09-30 2027-11-11 2027-12-28 -2027-02-15",
-		"CA-ON": "2027-02-15 2027-07-01 -2027-11-11",
-		"CA-QC": "2027-06-24 -2027-08-02",
-	})
-}
-
-func TestAMovedHolidayClosesItsOwnDayOnlyOnAWeekend(t *testing.T) {
-	wantDays(t, map[string]string{
-		"AU-VIC": "2030-01-26 2030-01-28",
-		"NL":     "2031-04-26 2031-04-27",
-		"ES":     "2027-08-15",
-		"CO":     "-2027-01-06 2027-01-11",
-	})
-}
-
-func TestSundaysAndCustomaryOrLocalDaysAreNoHolidays(t *testing.T) {
-	wantDays(t, map[string]string{
-		"SE":     "-2027-01-10",
-		"FI":     "-2027-12-24",
-		"AU-QLD": "-2027-08-11",
-		"CH-ZH":  "-2027-09-11 -2029-01-02",
-	})
-}
-
-func TestHolidaysThatTheSourceLacksAreKept(t *testing.T) {
-	wantDays(t, map[string]string{
-		"NL":     "2027-05-05",
-		"ZA":     "2033-12-27",
-		"AU-ACT": "2037-04-27",
-		"JP":     "2101-03-21 2101-09-23 -2101-09-22",
-	})
+func TestEachRuleGivesItsDays(t *testing.T) {
+	for rule, cases := range map[string]map[string]string{
+		"days declared for one year are holidays": {
+			"DE-BE":  "2025-05-08 2028-06-17 -2029-06-17",
+			"HU":     "2026-01-02 2026-08-21 2026-12-24",
+			"AU-NSW": "2026-04-27 2027-04-26",
+			"GB-ENG": "2022-09-19",
+		},
+		"a region includes its country's days": {
+			"GB-SCT":      "2027-01-04 2027-08-02 2027-11-30 2027-12-25 -2027-08-30",
+			"GB-NIR":      "2027-03-17 2027-07-12",
+			"AU-SA":       "2027-03-08 2027-01-26",
+			"US-CA":       "2027-03-31 2027-10-11",
+			"US-PR":       "2028-11-10",
+			"de-augsburg": "2027-08-08 2027-10-03",
+		},
+		"Canada is the federal list and a province is its own": {
+			"CA":    "2027-03-29 2027-05-24 2027-08-02 2027-09-30 2027-11-11 2027-12-28 -2027-02-15",
+			"CA-ON": "2027-02-15 2027-07-01 -2027-11-11",
+			"CA-QC": "2027-06-24 -2027-08-02",
+		},
+		"a moved holiday closes its own day only on a weekend": {
+			"AU-VIC": "2030-01-26 2030-01-28",
+			"NL":     "2031-04-26 2031-04-27",
+			"ES":     "2027-08-15",
+			"CO":     "-2027-01-06 2027-01-11",
+		},
+		"Sundays and customary or local days are no holidays": {
+			"SE":     "-2027-01-10",
+			"FI":     "-2027-12-24",
+			"AU-QLD": "-2027-08-11",
+			"CH-ZH":  "-2027-09-11 -2029-01-02",
+		},
+		"holidays that the source lacks are kept": {
+			"NL":     "2027-05-05",
+			"ZA":     "2033-12-27",
+			"AU-ACT": "2037-04-27",
+			"JP":     "2101-03-21 2101-09-23 -2101-09-22",
+		},
+	} {
+		t.Run(rule, func(t *testing.T) { wantDays(t, cases) })
+	}
 }
 
 func TestARegionEndsWhenAnyOfItsHolidaysRunsOutOfDates(t *testing.T) {

@@ -50,6 +50,7 @@ var routes = map[string]string{
 	"POST /api/runs/{id}/release":             "operator",
 	"POST /api/bulk":                          "operator",
 	"GET /api/bulk/{id}":                      "viewer",
+	"POST /api/bulk/{id}/start":               "operator",
 	"POST /api/bulk/{id}/stop":                "operator",
 
 	"POST /api/bus":                   "operator",

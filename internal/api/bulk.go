@@ -13,6 +13,7 @@ import (
 func (s *server) bulkRoutes() {
 	handle(s, route{ledger.Operator, "POST /api/bulk", "start-bulk", "Start a job that acts on every run that a filter matches"}, s.startBulk, http.StatusAccepted)
 	handle(s, route{ledger.Viewer, "GET /api/bulk/{id}", "get-bulk", "Get a bulk job's progress"}, s.getBulk)
+	handle(s, route{ledger.Operator, "POST /api/bulk/{id}/start", "confirm-bulk", "Start a job on the runs that a dry run has counted, and answer that job"}, s.confirmBulk, http.StatusAccepted)
 	handle(s, route{ledger.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, s.stopBulk)
 }
 
@@ -25,7 +26,7 @@ type bulkRequest struct {
 	Action  string     `json:"action" enum:"cancel,rerun,resume,release"`
 	Filter  bulkFilter `json:"filter,omitempty"`
 	Rate    float64    `json:"rate,omitempty" doc:"Runs a second. The default is 5, and for cancel no limit."`
-	DryRun  bool       `json:"dry_run,omitempty" doc:"Only count the runs."`
+	DryRun  bool       `json:"dry_run,omitempty" doc:"Only count the runs. The count can then be started."`
 	Version string     `json:"version,omitempty" enum:"own,current" doc:"For resume, the version of the workflow to go on with."`
 }
 
@@ -43,10 +44,46 @@ func (b bulkRequest) request() (r service.BulkRequest, err error) {
 			return r, problem.BadRequest("older_than: %v", err)
 		}
 	}
-	if r.Current, err = onCurrent(b.Version); err == nil && r.Action == ledger.RerunRuns && b.Version != "" && !r.Current {
+	r.Current, err = bulkOnCurrent(r.Action, b.Version)
+	return r, err
+}
+
+func bulkOnCurrent(action ledger.Action, version string) (bool, error) {
+	current, err := onCurrent(version)
+	if err == nil && action == ledger.RerunRuns && version != "" && !current {
 		err = problem.BadRequest("a rerun always takes the current version; remove version, or resume instead")
 	}
-	return r, err
+	return current, err
+}
+
+type confirmation struct {
+	Rate    float64 `json:"rate,omitempty" doc:"Runs a second. The default is the dry run's."`
+	Version string  `json:"version,omitempty" enum:"own,current" doc:"For resume. The default is the dry run's."`
+}
+
+func (confirmation) shape() string { return `{"rate": 5}` }
+
+func (s *server) confirmBulk(ctx context.Context, in *struct {
+	Identified
+	jsonBody[confirmation]
+}) (*answer[service.Job], error) {
+	body, err := in.read()
+	if err != nil {
+		return nil, err
+	}
+	count, err := s.service.Job(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	current, err := bulkOnCurrent(count.Action, body.Version)
+	if err != nil {
+		return nil, err
+	}
+	c := service.Confirmation{Rate: body.Rate}
+	if body.Version != "" {
+		c.Current = &current
+	}
+	return answerWith(s.service.StartCounted(ctx, in.ID, c))
 }
 
 func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*answer[service.Job], error) {

@@ -39,6 +39,7 @@ func handle[I, O any](s *server, rt route, handler func(context.Context, *I) (*O
 		Tags:        []string{strings.Split(path, "/")[2]},
 		Middlewares: huma.Middlewares{s.admit(rt)},
 	}
+	honourIdempotencyKey(&op)
 	if len(statuses) > 0 {
 		op.DefaultStatus = statuses[0]
 	}

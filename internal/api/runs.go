@@ -110,20 +110,28 @@ func (s *server) release(ctx context.Context, in *Identified) (*answer[service.R
 	return s.runAfter(ctx, in.ID, s.service.Release(ctx, in.ID))
 }
 
+type repetition struct {
+	Input userJSON `json:"input,omitempty" doc:"Takes the place of what the trigger gave: trigger.body, trigger.event or trigger.record."`
+	Force bool     `json:"force,omitempty" doc:"Rerun a failed run although it has a successor."`
+}
+
+func (repetition) shape() string { return `{"input": {"id": 7}}` }
+
 func (s *server) rerun(ctx context.Context, in *struct {
 	Identified
-	jsonBody[runInput]
+	jsonBody[repetition]
 }) (*answer[service.Run], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
 	}
-	admitted, err := s.service.Rerun(ctx, in.ID, service.RerunOptions{Input: body.Input.value, NewInput: body.Input.given})
+	admitted, err := s.service.Rerun(ctx, in.ID, service.RerunOptions{Input: body.Input.value, NewInput: body.Input.given, Force: body.Force})
 	return s.runAfter(ctx, admitted.Run, err)
 }
 
 type resumption struct {
 	Version string `json:"version,omitempty" enum:"own,current" doc:"The version of the workflow to go on with. The default is the run's own."`
+	Force   bool   `json:"force,omitempty" doc:"Resume a run although it has a successor."`
 }
 
 func (resumption) shape() string { return `{"version": "current"}` }
@@ -150,5 +158,5 @@ func (s *server) resume(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return s.runAfter(ctx, in.ID, s.service.Resume(ctx, in.ID, service.ResumeOptions{Current: current}))
+	return s.runAfter(ctx, in.ID, s.service.Resume(ctx, in.ID, service.ResumeOptions{Current: current, Force: body.Force}))
 }

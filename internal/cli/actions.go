@@ -23,6 +23,7 @@ type action struct {
 	rate        float64
 	input       string
 	current     bool
+	force       bool
 }
 
 func (a *app) cancel() *cobra.Command {
@@ -31,13 +32,16 @@ func (a *app) cancel() *cobra.Command {
   bide runs cancel --workflow order --status waiting --older-than 30d --yes`)
 }
 
+const forceHelp = "by id, also a failed run that has been rerun or restarted already, whose work may then be done twice"
+
 func (a *app) rerun() *cobra.Command {
 	act := &action{app: a, name: ledger.RerunRuns, past: "Reran"}
 	cmd := act.command("Make new runs from ended ones; in bulk, by default from those that failed or timed out", `
   bide runs rerun 01JNB8W5T3Q6X9R2M4K7D0ZC1V --input '{"id": 8}'
   bide runs rerun --workflow order --since 2h --rate 1`)
-	cmd.Flags().StringVar(&act.input, "input", "", "by id, a new trigger.body: `JSON`, @FILE, or @- for standard input")
-	return cmd
+	cmd.Flags().StringVar(&act.input, "input", "", "by id, a new body, event or record for the trigger: `JSON`, @FILE, or @- for standard input")
+	cmd.Flags().BoolVar(&act.force, "force", false, forceHelp)
+	return a.repeatable(cmd)
 }
 
 func (a *app) resume() *cobra.Command {
@@ -46,6 +50,7 @@ func (a *app) resume() *cobra.Command {
   bide runs resume 01JNB8W5T3Q6X9R2M4K7D0ZC1V
   bide runs resume --workflow order --step charge --error 503 --current`)
 	cmd.Flags().BoolVar(&act.current, "current", false, "go on with the workflow's current version, and not the run's own")
+	cmd.Flags().BoolVar(&act.force, "force", false, forceHelp)
 	return cmd
 }
 
@@ -71,6 +76,8 @@ func (a *action) command(short, example string) *cobra.Command {
 			return usagef("the filters, --dry-run and --rate are for acting in bulk; leave them out, or the ids")
 		case bulk && a.input != "":
 			return usagef("--input is for runs that are named by their ids")
+		case bulk && a.force:
+			return usagef("--force is for runs that are named by their ids")
 		case cmd.Flags().Changed("rate") && !(a.rate > 0):
 			return usagef("--rate must be above 0")
 		}
@@ -80,7 +87,7 @@ func (a *action) command(short, example string) *cobra.Command {
 }
 
 func (a *action) act(ctx context.Context, c *client.Client, ids []string) error {
-	var options client.ActionOptions
+	options := client.ActionOptions{Force: a.force}
 	if a.current {
 		options.Version = "current"
 	}
@@ -92,7 +99,7 @@ func (a *action) act(ctx context.Context, c *client.Client, ids []string) error 
 		options.Input = &input
 	}
 	if len(ids) == 0 {
-		return a.inBulk(ctx, c, options.Version)
+		return a.inBulk(ctx, c, options)
 	}
 	return a.byID(ctx, c, ids, options)
 }

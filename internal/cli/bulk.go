@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +16,12 @@ import (
 )
 
 // inBulk counts the runs, asks, and then follows the job that the server does.
-func (a *action) inBulk(ctx context.Context, c *client.Client, version string) error {
+func (a *action) inBulk(ctx context.Context, c *client.Client, options client.ActionOptions) error {
 	filter, err := a.filters.read(ctx, c)
 	if err != nil {
 		return err
 	}
-	request := client.Bulk{Action: a.name, Filter: filter, Rate: a.rate, Version: version, DryRun: true}
+	request := client.Bulk{Action: a.name, Filter: filter, Rate: a.rate, Version: options.Version, DryRun: true}
 	count, err := c.StartJob(ctx, request)
 	if err == nil {
 		count, err = a.followJob(ctx, c, count)
@@ -30,7 +29,9 @@ func (a *action) inBulk(ctx context.Context, c *client.Client, version string) e
 	if err != nil {
 		return err
 	}
-	if count.Matched == 0 {
+	if count.LeftOut > 0 {
+		a.notes.Linef("Left out %s that it cannot %s; the last cause: %s", words.Count(count.LeftOut, "run"), a.name, count.LeftOutBecause)
+	} else if count.Matched == 0 {
 		a.hintAtWorkflow(ctx, c, filter.Workflow)
 	}
 	plan := fmt.Sprintf("This would %s %s", a.name, words.Count(count.Matched, "run"))
@@ -39,6 +40,9 @@ func (a *action) inBulk(ctx context.Context, c *client.Client, version string) e
 	}
 	switch {
 	case a.dryRun:
+		if count.Matched > 0 {
+			a.notes.Linef("To act on just these runs, use `bide bulk start %s`.", count.ID)
+		}
 		return a.say(count, "%s.", plan)
 	case !a.yes && (!screen.IsTerminal(os.Stdin) || !a.notes.IsTerminal()):
 		return usagef("nothing was done, since there is no terminal to ask on. %s; add --yes to go ahead", plan)
@@ -48,12 +52,7 @@ func (a *action) inBulk(ctx context.Context, c *client.Client, version string) e
 		return errors.New("nothing was done")
 	}
 
-	// Runs that were triggered after the count are not among those agreed to.
-	if counted := count.CreatedAt.Add(time.Millisecond); filter.Until.IsZero() || counted.Before(filter.Until) {
-		request.Filter.Until = counted
-	}
-	request.DryRun = false
-	job, err := c.StartJob(ctx, request)
+	job, err := c.StartCounted(ctx, count.ID)
 	if err != nil {
 		return err
 	}
@@ -92,9 +91,10 @@ func (a *app) followJob(ctx context.Context, c *client.Client, job service.Job) 
 }
 
 func (a *app) bulk() *cobra.Command {
-	return group("bulk", "See and stop the jobs that act on runs in bulk", `
+	return group("bulk", "See, start and stop the jobs that act on runs in bulk", `
   bide bulk show 01JNB9A0C4E7G1H3J5K8M2N6PQ`,
 		a.jobCommand("show", "Show a bulk job's progress", (*client.Client).Job),
+		a.jobCommand("start", "Start a job on the runs that a dry run has counted", (*client.Client).StartCounted),
 		a.jobCommand("stop", "Stop a bulk job; what it has done stays done", (*client.Client).StopJob))
 }
 
@@ -107,7 +107,8 @@ func (a *app) jobCommand(name, short string, call func(*client.Client, context.C
 		return a.print(job, func() {
 			a.out.Facts([][2]string{
 				{"Job", job.ID}, {"Action", string(job.Action)}, {"Status", string(job.Status)},
-				{"Matched", fmt.Sprint(job.Matched)}, {"Done", fmt.Sprint(job.Done)}, {"Refused", fmt.Sprint(job.Refused)}, {"Last refusal", job.Refusal},
+				{"Matched", fmt.Sprint(job.Matched)}, {"Left out", fmt.Sprint(job.LeftOut)}, {"Left out for", job.LeftOutBecause},
+				{"Done", fmt.Sprint(job.Done)}, {"Refused", fmt.Sprint(job.Refused)}, {"Last refusal", job.Refusal},
 				{"Started", screen.Time(job.CreatedAt, "UTC")}, {"Ended", screen.Time(job.EndedAt, "UTC")},
 			})
 		})

@@ -36,5 +36,5 @@ func (a *app) bus() *cobra.Command {
 				}
 			})
 		})
-	return group("bus", "Send EventBridge events to event triggers", example, send)
+	return group("bus", "Send EventBridge events to event triggers", example, a.repeatable(send))
 }

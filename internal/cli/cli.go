@@ -25,6 +25,9 @@ var errReported = errors.New("failed")
 
 // app is what every command shares.
 type app struct {
+	// idempotencyKey is empty unless the command has that flag.
+	idempotencyKey string
+
 	// out gets results, and notes everything else.
 	out, notes *screen.Stream
 	json       bool

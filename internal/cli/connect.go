@@ -26,6 +26,12 @@ func (a *app) remote(use, short, example string, run func(ctx context.Context, c
 	})
 }
 
+// repeatable gives a command that creates something the flag with which a script can safely repeat it.
+func (a *app) repeatable(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&a.idempotencyKey, "idempotency-key", "", "for 7 days, the same command with this `key` gives the first result and creates nothing")
+	return cmd
+}
+
 // connect finds the server in the environment, or else in the data folder.
 func (a *app) connect() (*client.Client, error) {
 	// Else `events send --data '{…}'` would send an event without its data.
@@ -34,7 +40,7 @@ func (a *app) connect() (*client.Client, error) {
 	}
 	named, token := strings.TrimRight(strings.TrimSpace(os.Getenv("BIDE_URL")), "/"), tokenFromEnvironment()
 	config := client.Config{
-		URL: named, Token: token,
+		URL: named, Token: token, IdempotencyKey: a.idempotencyKey,
 		IfUnreachable: "Check that BIDE_URL is Bide's address, and that Bide is running there.",
 		IfRefused:     "Check BIDE_TOKEN: it must be that server's admin token, or one from `bide tokens create` that is not revoked.",
 	}

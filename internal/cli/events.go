@@ -27,5 +27,5 @@ func (a *app) events() *cobra.Command {
 			return a.say(map[string]string{"name": event.Name, "key": event.Key}, "Sent event %s with key %q", event.Name, event.Key)
 		})
 	send.Flags().StringVar(&event.Key, "key", "", "the `key` that the waits name")
-	return group("events", "Send events to waiting runs", example, send)
+	return group("events", "Send events to waiting runs", example, a.repeatable(send))
 }

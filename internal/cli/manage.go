@@ -111,7 +111,7 @@ func (a *app) startRun() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&input, "input", "{}", inputHelp)
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for the run's end, show it, and fail unless it succeeded")
-	return cmd
+	return a.repeatable(cmd)
 }
 
 func (a *app) awaitRun(ctx context.Context, c *client.Client, id string) (err error) {

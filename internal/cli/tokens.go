@@ -27,7 +27,7 @@ func (a *app) createToken() *cobra.Command {
 		a.notes.Linef("Token %s has the role %s. It cannot be shown again.", token.Name, token.Role)
 		return a.say(token, "%s", token.Secret)
 	})
-	return addChoiceFlag(cmd, "role", "the token's `role`", &role, ledger.Roles...)
+	return addChoiceFlag(a.repeatable(cmd), "role", "the token's `role`", &role, ledger.Roles...)
 }
 
 func (a *app) listTokens() *cobra.Command {

@@ -30,7 +30,8 @@ func TestARunOffersOnlyWhatTheServiceAllows(t *testing.T) {
 		run, operator := "/runs/"+r.trigger("order", markedBody, engine.Failed), r.as(ledger.Operator)
 		shown := operator.get(run).is(http.StatusOK).Body.String()
 		for _, action := range []string{"cancel", "release", "rerun", "resume"} {
-			offered, done := strings.Contains(shown, run+"/"+action), operator.post(run+"/"+action).Code == http.StatusSeeOther
+			// By force, since the rerun gives the run a successor.
+			offered, done := strings.Contains(shown, run+"/"+action), operator.post(run+"/"+action, "force", "true").Code == http.StatusSeeOther
 			if offered != done || offered != slices.Contains(want, action) {
 				t.Errorf("with %s, %s is offered: %t, and done: %t", settings, action, offered, done)
 			}

@@ -23,7 +23,7 @@ type Filter struct {
 // Action is what a job does to each run.
 type Action string
 
-// The actions. The last two are Bide's own: they make runs look again at a workflow that has changed.
+// The actions. The last three are Bide's own: two make runs look again at a workflow that has changed, and one completes Links.
 const (
 	CancelRuns  Action = "cancel"
 	RerunRuns   Action = "rerun"
@@ -31,7 +31,11 @@ const (
 	ReleaseRuns Action = "release"
 	WakeRuns    Action = "wake"
 	WakeHeld    Action = "wake_held"
+	LinkRuns    Action = "link"
 )
+
+// Retries says whether the action does a run's work again.
+func (a Action) Retries() bool { return a == RerunRuns || a == ResumeRuns }
 
 // JobStatus is how far a job is.
 type JobStatus string
@@ -76,6 +80,38 @@ type Job struct {
 	// Slice lists the runs that are being acted on, and Next is the After that follows them.
 	Slice []string `cbor:"18,keyasint,omitempty"`
 	Next  string   `cbor:"19,keyasint,omitempty"`
+
+	// Listed says that the job stores the runs that it counts, as Pages items of Counted, and acts on those alone.
+	// Any other job acts on what its filter matches as it goes. Page is the one that the next slice is on.
+	Listed bool `cbor:"20,keyasint,omitempty"`
+	Pages  int  `cbor:"21,keyasint,omitempty"`
+	Page   int  `cbor:"22,keyasint,omitempty"`
+	// Confirms is the dry run whose count the job takes over.
+	Confirms string `cbor:"23,keyasint,omitempty"`
+	// LeftOut counts the runs that match but that the action cannot take, and LeftOutBecause gives the last cause.
+	LeftOut        int    `cbor:"24,keyasint,omitempty"`
+	LeftOutBecause string `cbor:"25,keyasint,omitempty"`
+}
+
+// Counted is a page of the runs that a job has counted, newest first.
+type Counted struct {
+	Runs []string `cbor:"1,keyasint"`
+}
+
+const countedPrefix = "counted/"
+
+// CountedKey is that of a job's page. The first has the number 0.
+func CountedKey(job string, page int) store.Key {
+	return store.Key{Partition: JobKey(job).Partition, Sort: countedPrefix + padded(page)}
+}
+
+// CountedFrom selects a job's pages from the given one on.
+func CountedFrom(job string, page, limit int) store.Range {
+	r := store.Range{Partition: JobKey(job).Partition, Prefix: countedPrefix, Limit: limit}
+	if page > 0 {
+		r.After = CountedKey(job, page-1).Sort
+	}
+	return r
 }
 
 // JobKey is that of a job.

@@ -104,7 +104,7 @@ func readRelease(_ *reader, n document.Node, _ document.Fields) deed {
 }
 
 func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
-	options := service.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input")}
+	options := service.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input"), Force: entry.Get("force").Bool(false)}
 	return onRun("rerun", n, func(ctx context.Context, p *player, run *followedRun, outcome *Outcome) error {
 		admitted, err := p.service.Rerun(ctx, run.id, options)
 		if err == nil {
@@ -115,7 +115,7 @@ func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
 }
 
 func readResume(_ *reader, n document.Node, entry document.Fields) deed {
-	options := service.ResumeOptions{Current: onCurrent(entry.Get("version"))}
+	options := service.ResumeOptions{Current: onCurrent(entry.Get("version")), Force: entry.Get("force").Bool(false)}
 	return onRun("resume", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
 		return p.service.Resume(ctx, run.id, options)
 	})

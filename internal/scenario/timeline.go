@@ -51,8 +51,8 @@ var entryKinds = []entryKind{
 	{key: "delete", read: readDelete, beside: []string{"cancel_runs"}},
 	{key: "cancel", read: readCancel, onHistory: true},
 	{key: "release", read: readRelease, onHistory: true},
-	{key: "rerun", read: readRerun, beside: []string{"input"}, onHistory: true},
-	{key: "resume", read: readResume, beside: []string{"version"}, onHistory: true},
+	{key: "rerun", read: readRerun, beside: []string{"input", "force"}, onHistory: true},
+	{key: "resume", read: readResume, beside: []string{"version", "force"}, onHistory: true},
 	{key: "bulk", read: readBulk, onHistory: true},
 }
 

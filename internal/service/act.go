@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"runtime/debug"
@@ -15,7 +16,9 @@ import (
 	"bide/internal/store"
 )
 
-// takeSlice returns a second's worth of a job's runs, newest first. It stores their ids before they are acted
+var errJobChanged = errors.New("the job has changed")
+
+// takeSlice returns a second's worth of a job's runs, newest first. Their ids are stored before they are acted
 // on, since they may then no longer match, and whoever takes up the slice of a dead worker must count them too.
 func (s *Service) takeSlice(ctx context.Context, id string, job *ledger.Job, version store.Version) (runs []*ledger.Run, err error) {
 	if len(job.Slice) > 0 {
@@ -25,6 +28,12 @@ func (s *Service) takeSlice(ctx context.Context, id string, job *ledger.Job, ver
 	if job.Rate > 0 {
 		size = min(size, int(math.Ceil(job.Rate)))
 	}
+	if job.Listed {
+		if err := s.takeCounted(ctx, id, job, size); err != nil {
+			return nil, err
+		}
+		return s.retakeSlice(ctx, id, job)
+	}
 	if runs, job.Next, err = s.findRuns(ctx, job.Filter, cmp.Or(job.After, id), size); len(runs) == 0 {
 		return nil, err
 	}
@@ -33,7 +42,9 @@ func (s *Service) takeSlice(ctx context.Context, id string, job *ledger.Job, ver
 	}
 	write := ledger.Put(ledger.JobKey(id), job).If(version)
 	write.Due = ready(s.now()).At
-	_, err = s.store.Commit(ctx, write)
+	if _, err = s.store.Commit(ctx, write); errors.Is(err, store.ErrConflict) {
+		return nil, errJobChanged
+	}
 	return runs, err
 }
 
@@ -78,7 +89,9 @@ func (s *Service) actOnSlice(ctx context.Context, id string, job *ledger.Job, ru
 			job.Refused, job.Refusal = job.Refused+1, refusal.Error()
 		}
 	}
-	if job.After, job.Slice, job.Next = job.Next, nil, ""; job.After == "" {
+	job.After = job.Next
+	job.Slice, job.Next = nil, ""
+	if job.After == "" {
 		job.Status = ledger.JobDone
 	}
 	return nil
@@ -125,6 +138,11 @@ func (s *Service) actOnce(ctx context.Context, id string, job *ledger.Job, run *
 	refusal := s.act(ctx, id, job, run.ID)
 	if !isCallers(refusal) {
 		return refusal
+	}
+	if job.Action == ledger.RerunRuns {
+		if earlier, err := s.earlierRun(ctx, run.Workflow, jobDelivery(id, run.ID)); err != nil || earlier != "" {
+			return err
+		}
 	}
 	if run, err := ledger.GetRun(ctx, s.store, run.ID); err != nil || run != nil && actedOn(run, id) {
 		return err

@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"context"
 
 	"bide/internal/engine"
 	"bide/internal/expression"
@@ -17,11 +18,28 @@ func dedupeKey(w *workflow.Workflow, a admission, scope *triggerScope) (string, 
 		return a.deliveryID, nil
 	}
 	key, err := keyText(w.Dedupe, scope)
-	// It is Bide that may repeat a record's delivery, and no `dedupe` makes a second run of that.
-	if key == "" && a.source == ledger.FromRecord {
-		key = a.deliveryID
+	if key == "" {
+		key = fallbackKey(a.source, a.deliveryID)
 	}
 	return key, admissionFault("dedupe", err, scope.run)
+}
+
+// fallbackKey is a delivery's own key, for when `dedupe` gives none. A key that a sender chose is kept
+// apart from the values of `dedupe`, or the delivery with the key 7 would be dropped as a duplicate of order 7.
+func fallbackKey(source ledger.Source, deliveryID string) string {
+	if deliveryID == "" || source != ledger.FromWebhook && source != ledger.FromEvent {
+		return deliveryID
+	}
+	return "\x00" + deliveryID
+}
+
+// earlierRun returns the run that a delivery with that key has started, or "".
+func (s *Service) earlierRun(ctx context.Context, workflow, key string) (string, error) {
+	earlier, _, err := ledger.Get[ledger.Dedupe](ctx, s.store, ledger.DedupeKey(workflow, key))
+	if err != nil || !earlier.Until.After(s.now()) {
+		return "", err
+	}
+	return earlier.Run, nil
 }
 
 // sharedKey is that of all runs under a control without a key.

@@ -3,7 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"bide/internal/calendar"
 	"bide/internal/ledger"
@@ -17,6 +19,8 @@ type Allowed struct {
 	Actions []ledger.Action
 	// Refusals says why each action that suits the run's status is not among them.
 	Refusals []string
+	// Superseded, unless nil, says why a rerun or resume needs force.
+	Superseded *SupersededError
 	// CurrentVersion is that of the run's workflow, or zero if it has been deleted.
 	CurrentVersion int
 }
@@ -39,14 +43,7 @@ func (s *Service) Allowed(ctx context.Context, id string) (Allowed, error) {
 		if !slices.Contains(actionStatuses[action], run.Status) {
 			continue
 		}
-		var refusal error
-		switch action {
-		case ledger.ResumeRuns:
-			refusal = cmp.Or(checkRetryable(run, d, s.now()), s.checkResumable(ctx, run))
-		case ledger.RerunRuns:
-			refusal = cmp.Or(checkRetryable(run, d, s.now()), checkRerunnable(run, d))
-		}
-		switch {
+		switch refusal := s.checkAction(ctx, action, run, d); {
 		case refusal == nil:
 			allowed.Actions = append(allowed.Actions, action)
 		case !isCallers(refusal):
@@ -55,7 +52,25 @@ func (s *Service) Allowed(ctx context.Context, id string) (Allowed, error) {
 			allowed.Refusals = append(allowed.Refusals, refusal.Error())
 		}
 	}
+	if run.Status.Faulty() {
+		line, err := s.lineage(ctx, run)
+		if err != nil {
+			return allowed, err
+		}
+		allowed.Superseded, _ = errors.AsType[*SupersededError](checkNoSuccessor(line))
+	}
 	return allowed, nil
+}
+
+// checkAction refuses an action that suits the run's status, but that its workflow or its stored data rules out.
+func (s *Service) checkAction(ctx context.Context, action ledger.Action, run *ledger.Run, d *definition) error {
+	switch action {
+	case ledger.ResumeRuns:
+		return cmp.Or(checkRetryable(run, d, s.now()), s.checkCanGoOn(ctx, run))
+	case ledger.RerunRuns:
+		return cmp.Or(checkRetryable(run, d, s.now()), checkRerunnable(run, d))
+	}
+	return nil
 }
 
 // BulkActions returns the actions that Bulk takes with a filter.
@@ -66,12 +81,17 @@ func BulkActions(f ledger.Filter) []ledger.Action {
 	})
 }
 
-// JobRequest returns the request for the runs that a job matched, and none that were triggered since.
-func (s *Service) JobRequest(ctx context.Context, id string) (BulkRequest, error) {
+// JobFilter returns a job's filter, which matches no run that was triggered after the job began.
+func (s *Service) JobFilter(ctx context.Context, id string) (ledger.Filter, error) {
 	_, job, _, err := s.findJob(ctx, id)
 	if err != nil {
-		return BulkRequest{}, err
+		return ledger.Filter{}, err
 	}
-	job.Filter.Until = calendar.Earliest(job.Filter.Until, job.CreatedAt.Add(1))
-	return BulkRequest{Action: job.Action, Filter: job.Filter, Rate: job.Rate, DryRun: job.DryRun, Current: job.Current}, nil
+	return boundedFilter(job), nil
+}
+
+func boundedFilter(job *ledger.Job) ledger.Filter {
+	filter := job.Filter
+	filter.Until = calendar.Earliest(filter.Until, job.CreatedAt.Add(time.Nanosecond))
+	return filter
 }

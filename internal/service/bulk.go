@@ -3,6 +3,8 @@ package service
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -28,7 +30,7 @@ var actionStatuses = map[ledger.Action][]engine.Status{
 	ledger.ReleaseRuns: {engine.Held},
 }
 
-// BulkRequest asks for one action on every run that a filter matches and that existed when it was made.
+// BulkRequest asks for one action on every run that a filter matches and that the action can take.
 type BulkRequest struct {
 	Action ledger.Action
 	// Filter without Statuses means those to which the action applies, or for a rerun failed and timed_out.
@@ -48,10 +50,13 @@ type Job struct {
 	Status ledger.JobStatus `json:"status"`
 	DryRun bool             `json:"dry_run"`
 	Rate   float64          `json:"rate,omitempty"`
-	// Matched is final once the status is no longer counting.
+	// Matched counts the runs that the action can take. It is final once the status is no longer counting.
 	Matched int `json:"matched"`
-	Done    int `json:"done"`
-	// Refused counts the runs for which the action was not allowed, and Refusal gives the last cause.
+	// LeftOut counts the other runs that the filter matches, and LeftOutBecause gives the last cause.
+	LeftOut        int    `json:"left_out"`
+	LeftOutBecause string `json:"left_out_because,omitempty"`
+	Done           int    `json:"done"`
+	// Refused counts the matched runs that did not allow the action when their turn came, and Refusal gives the last cause.
 	Refused   int       `json:"refused"`
 	Refusal   string    `json:"refusal,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -61,27 +66,59 @@ type Job struct {
 func showJob(id string, job *ledger.Job) Job {
 	return Job{
 		ID: id, Action: job.Action, Status: job.Status, DryRun: job.DryRun, Rate: job.Rate, Matched: job.Matched, Done: job.Done,
+		LeftOut: job.LeftOut, LeftOutBecause: job.LeftOutBecause,
 		Refused: job.Refused, Refusal: job.Refusal, CreatedAt: history.Shown(job.CreatedAt), EndedAt: history.Shown(job.EndedAt),
 	}
 }
 
-// Bulk starts a durable job. It counts a first slice itself, so that a small dry run is done when it returns.
-func (s *Service) Bulk(ctx context.Context, r BulkRequest) (Job, error) {
-	job, err := newJob(r, s.now())
-	if err != nil {
-		return Job{}, err
-	}
+// Bulk starts a durable job.
+func (s *Service) Bulk(ctx context.Context, r BulkRequest) (shown Job, err error) {
+	err = s.update(ctx, func(b *batch) error {
+		job, err := newJob(r, s.now())
+		if err != nil {
+			return err
+		}
+		request, err := json.Marshal(r)
+		if err != nil {
+			return errorf(ErrInvalid, "%v", err)
+		}
+		receipt, err := s.findReceipt(ctx, fmt.Sprint("bulk, dry run ", r.DryRun), string(request))
+		if err != nil {
+			return err
+		}
+		if receipt.repeated {
+			shown, err = s.Job(ctx, receipt.Made[0])
+			return err
+		}
+		id, err := s.startJob(ctx, b, job)
+		b.addReceipt(receipt, id)
+		shown = showJob(id, job)
+		return err
+	})
+	return shown, err
+}
+
+// startJob adds a job that a caller has asked for, and returns its id. It counts a first slice itself, so that a small dry run is done at once.
+func (s *Service) startJob(ctx context.Context, b *batch, job *ledger.Job) (string, error) {
 	job.By = actor(ctx)
-	if err := s.countSlice(ctx, job); err != nil {
-		return Job{}, err
+	job.CreatedAt = s.now()
+	id := s.chance.id(job.CreatedAt)
+	linked, err := s.linksAllow(ctx, job)
+	if err != nil {
+		return "", err
 	}
-	var b batch
-	id := s.addJob(&b, job, 0)
-	if !r.DryRun {
-		s.audit(ctx, &b, "bulk."+string(r.Action), id, r.Filter.Workflow)
+	if linked {
+		if err := s.countSlice(ctx, b, id, job); err != nil {
+			return "", err
+		}
+	} else {
+		job.Filter = boundedFilter(job) // its count begins later
 	}
-	_, err = s.commit(ctx, &b)
-	return showJob(id, job), err
+	s.saveJob(b, ledger.JobKey(id), job, store.Absent, job.CreatedAt)
+	if !job.DryRun {
+		s.audit(ctx, b, "bulk."+string(job.Action), id, job.Filter.Workflow)
+	}
+	return id, nil
 }
 
 func newJob(r BulkRequest, now time.Time) (*ledger.Job, error) {
@@ -100,9 +137,10 @@ func newJob(r BulkRequest, now time.Time) (*ledger.Job, error) {
 			return nil, errorf(ErrInvalid, "%s does not apply to runs that are %s, only to those that are %s", r.Action, status, spell(possible))
 		}
 	}
-	job := &ledger.Job{Action: r.Action, Filter: r.Filter, Status: ledger.JobCounting, Rate: r.Rate, DryRun: r.DryRun, Current: r.Current}
+	job := &ledger.Job{Action: r.Action, Filter: r.Filter, Status: ledger.JobCounting, Rate: r.Rate, DryRun: r.DryRun, Current: r.Current, Listed: true}
 	if len(job.Filter.Statuses) == 0 {
-		if job.Filter.Statuses = possible; r.Action == ledger.RerunRuns {
+		job.Filter.Statuses = possible
+		if r.Action == ledger.RerunRuns {
 			job.Filter.Statuses = actionStatuses[ledger.ResumeRuns]
 		}
 	}

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"strconv"
 	"strings"
@@ -14,12 +15,33 @@ import (
 )
 
 // Bus admits a run of each enabled workflow whose pattern matches an EventBridge
-// event, and returns their ids. After an error it may be repeated, if the event has an id.
-func (s *Service) Bus(ctx context.Context, envelope map[string]any) ([]string, error) {
+// event, and returns their ids. After an error it may be repeated, if the event has an id or the request an idempotency key.
+func (s *Service) Bus(ctx context.Context, envelope map[string]any) (runs []string, err error) {
 	event, err := s.completeEnvelope(envelope)
 	if err != nil {
 		return nil, err
 	}
+	err = s.update(ctx, func(b *batch) error {
+		receipt, err := s.findReceipt(ctx, fmt.Sprintf("bus %q %q", event["source"], event["detail-type"]), envelope)
+		if err != nil {
+			return err
+		}
+		if receipt.repeated {
+			runs = append([]string{}, receipt.Made...)
+			return nil
+		}
+		// Each run has a commit of its own, before the receipt's. It is this id that keeps a repeat from making them again.
+		if receipt.keyed() && envelope["id"] == nil {
+			event["id"] = ledger.Digest(receipt.key.Partition + receipt.Request)
+		}
+		runs, err = s.triggerOnEvent(ctx, event)
+		b.addReceipt(receipt, runs...)
+		return err
+	})
+	return runs, err
+}
+
+func (s *Service) triggerOnEvent(ctx context.Context, event map[string]any) ([]string, error) {
 	source, _ := event["source"].(string)
 	id, _ := event["id"].(string)
 	runs, tried := []string{}, map[string]bool{}

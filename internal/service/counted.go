@@ -1,41 +1,61 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"bide/internal/ledger"
 )
 
-// StartCounted starts the job that a dry run has counted for, and returns its id.
-// Asked again, it returns that same id, since a second job would rerun every run twice.
-func (s *Service) StartCounted(ctx context.Context, text string, rate float64, current bool) (started string, err error) {
-	request, err := s.JobRequest(ctx, text)
-	if err != nil {
-		return "", err
-	}
-	request.DryRun, request.Rate, request.Current = false, rate, current
-	err = s.update(ctx, func(b *batch) error {
+// Confirmation is how to act on the runs that a dry run has counted. What it leaves zero is as in the dry run.
+type Confirmation struct {
+	Rate float64
+	// Current, unless nil, says whether a resume moves the runs to the current version.
+	Current *bool
+}
+
+// StartCounted starts a job on the runs that a dry run has counted, and on no others.
+// Asked again, it returns that same job.
+func (s *Service) StartCounted(ctx context.Context, text string, c Confirmation) (Job, error) {
+	var started string
+	err := s.update(ctx, func(b *batch) error {
 		id, count, version, err := s.findJob(ctx, text)
 		if err != nil {
 			return err
 		}
-		if !count.DryRun || count.Status != ledger.JobDone {
-			return errorf(ErrRefused, "bulk job %s is not a finished count; count the runs first", id)
-		}
-		if started = count.Started; started != "" {
+		started = count.Started
+		switch {
+		case started != "":
 			return nil
+		case !count.DryRun || count.Status != ledger.JobDone:
+			return errorf(ErrRefused, "bulk job %s is not a finished count; count the runs first", id)
+		case !count.Listed || s.now().Sub(count.CreatedAt) > countLife:
+			return errorf(ErrRefused, "the count of bulk job %s is too old to act on; count the runs again", id)
 		}
-		job, err := newJob(request, s.now())
+		job, err := newJob(c.request(count), s.now())
 		if err != nil {
 			return err
 		}
-		job.By = actor(ctx)
-		started = s.addJob(b, job, 0)
-		s.audit(ctx, b, "bulk."+string(job.Action), started, job.Filter.Workflow)
+		job.Confirms = id
+		job.LeftOut, job.LeftOutBecause = count.LeftOut, count.LeftOutBecause
+		if started, err = s.startJob(ctx, b, job); err != nil {
+			return err
+		}
 		count.Started = started
 		s.saveJob(b, ledger.JobKey(id), count, version, time.Time{})
 		return nil
 	})
-	return started, err
+	if err != nil {
+		return Job{}, err
+	}
+	return s.Job(ctx, started)
+}
+
+func (c Confirmation) request(count *ledger.Job) BulkRequest {
+	r := BulkRequest{Action: count.Action, Filter: boundedFilter(count), Rate: cmp.Or(c.Rate, count.Rate), Current: count.Current}
+	if c.Current != nil {
+		r.Current = *c.Current
+	}
+	return r
 }

@@ -21,6 +21,8 @@ var (
 	// ErrStale means that the caller's copy of a workflow is out of date.
 	ErrStale    = errors.New("stale")
 	ErrTooLarge = errors.New("too large")
+	// ErrKeyReused means that an idempotency key has been used for another request.
+	ErrKeyReused = errors.New("key reused")
 )
 
 // callerError has a kind for programs and a sentence for people.

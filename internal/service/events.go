@@ -37,6 +37,11 @@ func (s *Service) SendEvent(ctx context.Context, e Event) (err error) {
 		return err
 	}
 	return s.update(ctx, func(b *batch) error {
+		receipt, err := s.findReceipt(ctx, ledger.SubjectPartition(e.subject()), e.Data)
+		if err != nil || receipt.repeated {
+			return err
+		}
+		b.addReceipt(receipt)
 		s.audit(ctx, b, "event.send", e.Name, "")
 		return s.addEvent(ctx, b, e, s.now())
 	})

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"bide/internal/engine"
@@ -40,36 +41,29 @@ func (s *Service) saveJob(b *batch, key store.Key, job *ledger.Job, version stor
 // runJob does one slice of a job, and stores how far it got. A slice that is repeated does nothing twice.
 func (s *Service) runJob(ctx context.Context, w wake.Wake) error {
 	job, version, err := ledger.Get[ledger.Job](ctx, s.store, w.Key)
-	next := s.now()
-	if err != nil || version == store.Absent || !job.EndedAt.IsZero() || job.Timer.At.After(next) && !spent(w, job.Timer) {
+	if err != nil || version == store.Absent || !job.EndedAt.IsZero() {
 		return err
+	}
+	early := job.Timer.At.After(s.now())
+	if early && !spent(w, job.Timer) {
+		return nil
 	}
 	_, id := ledger.Kind(w.Key)
 	before := *job
-	switch {
-	case job.Timer.At.After(next):
-		next = job.Timer.At
-	case job.Status == ledger.JobCounting:
-		err = s.countSlice(ctx, job)
-	case job.Action == ledger.WakeHeld:
-		err = s.wakeHeldSlice(ctx, job)
-	case job.Action == ledger.WakeRuns:
-		err = s.wakeSlice(ctx, id, job)
-	default:
-		var runs []*ledger.Run
-		if runs, err = s.takeSlice(ctx, id, job, version); err != nil {
-			return ignoreConflict(err) // whoever changed the job sees to it
-		}
-		if err = s.actOnSlice(ctx, id, job, runs); job.Rate > 0 {
-			next = next.Add(time.Duration(float64(job.Done-before.Done) / job.Rate * float64(time.Second)))
-		}
+	next := job.Timer.At
+	var counted batch
+	if !early {
+		next, err = s.doSlice(ctx, &counted, id, job, version)
+	}
+	if errors.Is(err, errJobChanged) {
+		return nil // whoever changed it sees to it
 	}
 	if err != nil {
 		return err
 	}
 	return s.update(ctx, func(b *batch) error {
 		stored, version, err := ledger.Get[ledger.Job](ctx, s.store, w.Key)
-		if err != nil || stored.After != before.After || stored.Shard != before.Shard || stored.Done != before.Done {
+		if err != nil || !samePlace(stored, &before) {
 			return err // another worker did this slice too
 		}
 		if stored.Status == ledger.JobStopped {
@@ -77,9 +71,52 @@ func (s *Service) runJob(ctx context.Context, w wake.Wake) error {
 		} else if stored.Status != before.Status {
 			return nil
 		}
+		b.add(counted.writes...)
 		s.saveJob(b, w.Key, job, version, next)
 		return nil
 	})
+}
+
+func samePlace(a, b *ledger.Job) bool {
+	return a.After == b.After && a.Shard == b.Shard && a.Pages == b.Pages && a.Done == b.Done
+}
+
+// doSlice moves the job on, and returns when it is to go on. What it adds to the batch must be stored with the job.
+func (s *Service) doSlice(ctx context.Context, b *batch, id string, job *ledger.Job, version store.Version) (next time.Time, err error) {
+	began := s.now()
+	linked, err := s.linksAllow(ctx, job)
+	if err != nil || !linked {
+		return began, err
+	}
+	switch {
+	case job.Action == ledger.LinkRuns:
+		job.Status = ledger.JobDone
+		return began, nil
+	case job.Status == ledger.JobCounting:
+		return began, s.countSlice(ctx, b, id, job)
+	case job.Action == ledger.WakeHeld:
+		return began, s.wakeHeldSlice(ctx, job)
+	case job.Action == ledger.WakeRuns:
+		return began, s.wakeSlice(ctx, id, job)
+	}
+	runs, err := s.takeSlice(ctx, id, job, version)
+	if err != nil || job.Status == ledger.JobStopped {
+		return began, err
+	}
+	doneBefore := job.Done
+	if err := s.actOnSlice(ctx, id, job, runs); err != nil || job.Rate == 0 {
+		return began, err
+	}
+	return began.Add(time.Duration(float64(job.Done-doneBefore) / job.Rate * float64(time.Second))), nil
+}
+
+// linksAllow says whether the job can go on. One that must know each run's successor first finishes the search for missing links.
+func (s *Service) linksAllow(ctx context.Context, job *ledger.Job) (bool, error) {
+	if !job.Action.Retries() && job.Action != ledger.LinkRuns {
+		return true, nil
+	}
+	links, err := s.linkSlice(ctx)
+	return err == nil && links.Done, err
 }
 
 // addWakeJobs makes a workflow's parked runs look at a change. The second pass is for those that were parking as it was made.

@@ -13,11 +13,12 @@ import (
 // restartDelay is how long after a failure a run starts over by itself.
 const restartDelay = time.Minute
 
-// restart starts a failed run over. If the workflow is switched off, or has been since, the failure is the last, and is notified.
+// restart starts a failed run over. If it has a successor already, or the workflow is switched off or has been since,
+// the failure is the last, and is notified.
 func (w *Work) restart(ctx context.Context) error {
 	s, run := w.service, w.run
 	run.RestartAt = time.Time{}
-	if d := w.definition; !d.Exists() || d.Disabled || d.Stopped > max(run.ID, firstID(run.EndedAt)) {
+	if d := w.definition; run.Successor != "" || !d.Exists() || d.Disabled || d.Stopped > max(run.ID, firstID(run.EndedAt)) {
 		run.Chores = append(run.Chores, ledger.Notify)
 		return nil
 	}
@@ -35,7 +36,8 @@ func (w *Work) restart(ctx context.Context) error {
 	if err := s.countRejections(ctx, run.ID, a.keys); err != nil {
 		return err
 	}
-	_, err = s.admit(ctx, &w.batch, a)
+	admitted, err := s.admit(ctx, &w.batch, a)
+	run.Successor = admitted.Run
 	return err
 }
 

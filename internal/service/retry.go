@@ -2,7 +2,7 @@ package service
 
 import (
 	"context"
-	"maps"
+	"strings"
 	"time"
 
 	"bide/internal/calendar"
@@ -12,54 +12,86 @@ import (
 
 // RerunOptions says how a run is to be made again.
 type RerunOptions struct {
-	// Input, if NewInput is set, takes the place of trigger.body.
+	// Input, if NewInput is set, takes the place of the trigger's body, event or record.
 	Input    any
 	NewInput bool
+	// Force reruns a failed run although it has a successor.
+	Force bool
 
 	// job makes a bulk job's rerun happen once, however often the job is repeated.
 	job string
 }
 
-// Rerun makes a new run of the current version from the start, with an ended run's trigger data.
+// Rerun makes a new run of the current version from the start, with an ended run's trigger data. The new run is that one's successor.
 func (s *Service) Rerun(ctx context.Context, id string, options RerunOptions) (Admitted, error) {
 	if err := checkValue("the input", options.Input); err != nil {
 		return Admitted{}, err
 	}
 	var admitted Admitted
 	err := s.update(ctx, func(b *batch) error {
-		run, d, err := s.retryable(ctx, id)
+		receipt, err := s.findReceipt(ctx, "rerun "+strings.ToUpper(id), []any{options.NewInput, options.Input})
 		if err != nil {
 			return err
 		}
-		if err := checkRerunnable(run, d); err != nil {
+		if receipt.repeated {
+			admitted = Admitted{Run: receipt.Made[0], Duplicate: true}
+			return nil
+		}
+		if admitted, err = s.addRerun(ctx, b, id, options); err != nil {
 			return err
 		}
-		a, err := s.again(ctx, d, run, ledger.FromRerun)
-		if err != nil {
-			return err
-		}
-		if options.NewInput {
-			a.trigger, a.vetted = maps.Clone(a.trigger), false
-			a.trigger["body"] = options.Input
-		}
-		if options.job != "" {
-			a.deliveryID = "job/" + options.job + "/" + run.ID
-		}
-		if admitted, err = s.admit(ctx, b, a); err != nil || admitted.Duplicate {
-			return err
-		}
-		if admitted.Run == "" {
-			return errorf(ErrRefused, "the if of workflow %s does not hold for that data, so there is no run", d.name)
-		}
-		if !run.RestartAt.IsZero() {
-			run.RestartAt = time.Time{}
-			b.wakeRun(run, s.now())
-		}
-		s.audit(ctx, b, "run.rerun", run.ID, admitted.Run)
+		b.addReceipt(receipt, admitted.Run)
 		return nil
 	})
 	return admitted, err
 }
+
+func (s *Service) addRerun(ctx context.Context, b *batch, id string, options RerunOptions) (Admitted, error) {
+	run, d, err := s.retryable(ctx, id)
+	if err != nil {
+		return Admitted{}, err
+	}
+	if err := checkRerunnable(run, d); err != nil {
+		return Admitted{}, err
+	}
+	if !options.Force {
+		if err := s.checkRetryOnce(ctx, ledger.RerunRuns, run, options.job); err != nil {
+			return Admitted{}, err
+		}
+	}
+	a, err := s.again(ctx, d, run, ledger.FromRerun)
+	if err != nil {
+		return Admitted{}, err
+	}
+	if options.NewInput {
+		a.vetted = false
+		if a.trigger, err = s.withInput(ctx, run.ID, a.trigger, options.Input); err != nil {
+			return Admitted{}, err
+		}
+	}
+	if options.job != "" {
+		a.deliveryID = jobDelivery(options.job, run.ID)
+	}
+	admitted, err := s.admit(ctx, b, a)
+	if err != nil || admitted.Duplicate {
+		return admitted, err
+	}
+	if admitted.Run == "" {
+		return Admitted{}, errorf(ErrRefused, "the if of workflow %s does not hold for that data, so there is no run", d.name)
+	}
+	run.Successor = admitted.Run
+	if run.RestartAt.IsZero() {
+		b.add(run.Write())
+	} else {
+		run.RestartAt = time.Time{}
+		b.wakeRun(run, s.now())
+	}
+	s.audit(ctx, b, "run.rerun", run.ID, admitted.Run)
+	return admitted, nil
+}
+
+// jobDelivery is the dedupe key of a job's rerun.
+func jobDelivery(job, run string) string { return "job/" + job + "/" + run }
 
 func checkRerunnable(run *ledger.Run, d *definition) error {
 	if err := d.checkEnabled(); err != nil {
@@ -118,6 +150,8 @@ func checkRetryable(run *ledger.Run, d *definition, now time.Time) error {
 type ResumeOptions struct {
 	// Current moves the run, and the children that it resumes, to their workflows' current versions.
 	Current bool
+	// Force resumes a run although it has a successor.
+	Force bool
 
 	job string
 }
@@ -135,8 +169,13 @@ func (s *Service) Resume(ctx context.Context, id string, options ResumeOptions) 
 		if !run.Status.Faulty() {
 			return errorf(ErrRefused, "run %s is %s; only a run that failed or timed out can be resumed", run.ID, run.Status)
 		}
-		if err := s.checkResumable(ctx, run); err != nil {
+		if err := s.checkCanGoOn(ctx, run); err != nil {
 			return err
+		}
+		if !options.Force {
+			if err := s.checkRetryOnce(ctx, ledger.ResumeRuns, run, options.job); err != nil {
+				return err
+			}
 		}
 		version := run.Version
 		if options.Current {
@@ -150,7 +189,16 @@ func (s *Service) Resume(ctx context.Context, id string, options ResumeOptions) 
 	})
 }
 
-func (s *Service) checkResumable(ctx context.Context, run *ledger.Run) error {
+// checkResumable is for a child that is resumed with its parent. If the child has been rerun by itself, its work is that rerun's.
+func (s *Service) checkResumable(ctx context.Context, child *ledger.Run) error {
+	if child.Successor != "" {
+		return errorf(ErrRefused, "its child %s has been rerun, as run %s; to do that work again, resume the child with force, and then this run", child.ID, child.Successor)
+	}
+	return s.checkCanGoOn(ctx, child)
+}
+
+// checkCanGoOn refuses a run that has nothing to be resumed from, or whose version forbids it.
+func (s *Service) checkCanGoOn(ctx context.Context, run *ledger.Run) error {
 	own, err := s.compiled(ctx, run.Workflow, run.Version)
 	switch {
 	case err != nil:

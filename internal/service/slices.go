@@ -8,19 +8,6 @@ import (
 	"bide/internal/store"
 )
 
-func (s *Service) countSlice(ctx context.Context, job *ledger.Job) error {
-	runs, next, err := s.findRuns(ctx, job.Filter, job.After, MaxCount)
-	if err != nil {
-		return err
-	}
-	if job.Matched, job.After = job.Matched+len(runs), next; next == "" {
-		if job.Status = ledger.JobRunning; job.DryRun || job.Matched == 0 {
-			job.Status = ledger.JobDone
-		}
-	}
-	return nil
-}
-
 // wakeSlice wakes a page of the job's runs.
 func (s *Service) wakeSlice(ctx context.Context, id string, job *ledger.Job) error {
 	runs, next, err := s.findRuns(ctx, job.Filter, cmp.Or(job.After, id), pageSize)

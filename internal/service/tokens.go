@@ -2,6 +2,8 @@ package service
 
 import (
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,8 +54,21 @@ func (s *Service) CreateToken(ctx context.Context, name string, role ledger.Role
 	case strings.EqualFold(name, AdminName):
 		return Token{}, errorf(ErrRefused, "%s is the name of the installation's own token; choose another", AdminName)
 	}
-	stored, secret := &ledger.Token{Name: name, Role: role, CreatedAt: s.now()}, s.chance.token("ap")
+	var token Token
 	err := s.update(ctx, func(b *batch) error {
+		receipt, err := s.findReceipt(ctx, "token "+name, []any{string(role), ledger.Digest(idempotencyOf(ctx).Credential)})
+		if err != nil {
+			return err
+		}
+		if !receipt.repeated {
+			receipt.Salt = s.chance.bytes(tokenBytes)
+		}
+		stored := &ledger.Token{Name: name, Role: role, CreatedAt: receipt.At}
+		token = showToken(stored)
+		token.Secret = tokenSecret(idempotencyOf(ctx), receipt.Salt)
+		if receipt.repeated {
+			return nil
+		}
 		_, version, err := ledger.Get[ledger.Text](ctx, s.store, tokenNameKey(name))
 		if err != nil {
 			return err
@@ -61,17 +76,25 @@ func (s *Service) CreateToken(ctx context.Context, name string, role ledger.Role
 		if version != store.Absent {
 			return errorf(ErrRefused, "there is already a token %s; revoke it, or choose another name", name)
 		}
-		digest := ledger.Digest(secret)
+		digest := ledger.Digest(token.Secret)
 		b.add(ledger.Put(tokenNameKey(name), &ledger.Text{Value: digest}).If(store.Absent), ledger.Put(tokenKey(digest), stored))
+		b.addReceipt(receipt)
 		s.audit(ctx, b, "token.create", name, string(role))
 		return nil
 	})
 	if err != nil {
 		return Token{}, err
 	}
-	token := showToken(stored)
-	token.Secret = secret
 	return token, nil
+}
+
+// tokenSecret makes a secret from random salt. The salt is stored only for a request with an idempotency key,
+// and gives the secret again only to one who has that key and the credential that the request was made with.
+func tokenSecret(i Idempotency, salt []byte) string {
+	mac := hmac.New(sha256.New, []byte(i.Credential))
+	mac.Write(salt)
+	mac.Write([]byte(i.Key))
+	return formatToken("ap", mac.Sum(nil))
 }
 
 // RevokeToken makes a token stop working at once.

@@ -48,6 +48,7 @@ var statuses = map[error]int{
 	service.ErrRefused:      http.StatusConflict,
 	service.ErrGone:         http.StatusGone,
 	service.ErrStale:        http.StatusPreconditionFailed,
+	service.ErrKeyReused:    http.StatusUnprocessableEntity,
 	service.ErrTooLarge:     http.StatusRequestEntityTooLarge,
 }
 

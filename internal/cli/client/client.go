@@ -19,6 +19,8 @@ import (
 type Config struct {
 	// URL has no slash at its end.
 	URL, Token string
+	// IdempotencyKey, unless empty, is sent with each POST, so that a command can be repeated and create nothing twice.
+	IdempotencyKey string
 	// IfUnreachable and IfRefused say what to do about a server that does not answer, or does not take the token.
 	IfUnreachable, IfRefused string
 }
@@ -65,6 +67,9 @@ func (c *Client) send(ctx context.Context, through *http.Client, r request) (*ht
 		return nil, err
 	}
 	built.Header.Set("Authorization", "Bearer "+c.config.Token)
+	if r.method == http.MethodPost && c.config.IdempotencyKey != "" {
+		built.Header.Set("Idempotency-Key", c.config.IdempotencyKey)
+	}
 	response, err := through.Do(built)
 	if failed, is := errors.AsType[*url.Error](err); is {
 		return nil, fmt.Errorf("no answer from %s: %w\n%s", c.config.URL, failed.Err, c.config.IfUnreachable)

@@ -71,10 +71,12 @@ func (c *Client) RunValue(ctx context.Context, id, path, field string) ([]byte, 
 
 // ActionOptions is what some actions take.
 type ActionOptions struct {
-	// Input, unless nil, is a rerun's new trigger.body.
+	// Input, unless nil, takes the place of a rerun's body, event or record.
 	Input *any `json:"input,omitempty"`
 	// Version is "current" for a resume on the workflow's current version.
 	Version string `json:"version,omitempty"`
+	// Force retries a run although it has a successor.
+	Force bool `json:"force,omitempty"`
 }
 
 // Act cancels, reruns, resumes or releases a run. It returns the run, which after a rerun is the new one.
@@ -94,6 +96,11 @@ type Bulk struct {
 // StartJob starts a bulk job.
 func (c *Client) StartJob(ctx context.Context, b Bulk) (service.Job, error) {
 	return call[service.Job](ctx, c, to(http.MethodPost, "bulk").sending(b))
+}
+
+// StartCounted starts a job on the runs that a dry run has counted.
+func (c *Client) StartCounted(ctx context.Context, count string) (service.Job, error) {
+	return call[service.Job](ctx, c, to(http.MethodPost, "bulk", count, "start"))
 }
 
 // Job returns a bulk job's progress.

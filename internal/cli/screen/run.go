@@ -29,6 +29,7 @@ func (s *Stream) Run(run service.Run, full bool) {
 	s.Linef("")
 	s.Facts([][2]string{
 		{"Source", strings.TrimSpace(string(run.Source) + " " + run.Parent)},
+		{"Successor", run.Successor},
 		{"Triggered", Time(run.TriggeredAt, run.Timezone)},
 		{"Started", Time(run.StartedAt, run.Timezone)},
 		{"Wakes", Time(run.WakeAt, run.Timezone)},

@@ -43,11 +43,11 @@ func showJob(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	request, err := r.Service.JobRequest(r.Context(), job.ID)
+	filter, err := r.Service.JobFilter(r.Context(), job.ID)
 	if err != nil {
 		return err
 	}
-	return r.Render(jobPage(job, request.Filter))
+	return r.Render(jobPage(job, filter))
 }
 
 func startJob(r *page.Request) (err error) {
@@ -57,8 +57,8 @@ func startJob(r *page.Request) (err error) {
 			return problem.BadRequest("the pace is %.20q, but it must be a number of runs a second, above 0", text)
 		}
 	}
-	id, err := r.Service.StartCounted(r.Context(), r.PathValue("id"), rate, r.Field("version") == "current")
-	return toJob(r, id, err)
+	job, err := r.Service.StartCounted(r.Context(), r.PathValue("id"), service.Confirmation{Rate: rate, Current: new(r.Field("version") == "current")})
+	return toJob(r, job.ID, err)
 }
 
 func stopJob(r *page.Request) error {

@@ -80,9 +80,11 @@ func release(r *page.Request) error {
 }
 
 func resume(r *page.Request) error {
-	options := service.ResumeOptions{Current: r.Field("version") == "current"}
+	options := service.ResumeOptions{Current: r.Field("version") == "current", Force: forced(r)}
 	return backToRun(r, "The run is resumed.", r.Service.Resume(r.Context(), r.PathValue("id"), options))
 }
+
+func forced(r *page.Request) bool { return r.Field("force") == "true" }
 
 func rerun(r *page.Request) error {
 	id, newInput := r.PathValue("id"), r.Field("data") == "new"
@@ -92,13 +94,14 @@ func rerun(r *page.Request) error {
 		return r.Redirect(page.URL(r.Context(), "runs", admitted.Run), "This is the new run.")
 	case newInput:
 		p := r.Explain(err)
-		return r.RenderStatus(p.Status, rerunPage(id, r.Text("input"), p))
+		allowed, _ := r.Service.Allowed(r.Context(), id) // what was typed is given back even if this fails too
+		return r.RenderStatus(p.Status, rerunPage(id, r.Text("input"), allowed.Superseded, p))
 	}
 	return err
 }
 
 func startAgain(r *page.Request, id string, newInput bool) (_ service.Admitted, err error) {
-	options := service.RerunOptions{NewInput: newInput}
+	options := service.RerunOptions{NewInput: newInput, Force: forced(r)}
 	if newInput {
 		if options.Input, err = value.Decode([]byte(r.Text("input"))); err != nil {
 			return service.Admitted{}, problem.BadRequest("the new input must be JSON: %v", err)
@@ -107,11 +110,11 @@ func startAgain(r *page.Request, id string, newInput bool) (_ service.Admitted, 
 	return r.Service.Rerun(r.Context(), id, options)
 }
 
-// inputOf returns the trigger's body as it is logged, for editing.
+// inputOf returns the trigger's body, event or record as it is logged, for editing.
 func inputOf(run service.Run) string {
-	var trigger struct{ Body json.RawMessage }
-	_ = json.Unmarshal(run.Trigger, &trigger) // one that is not shown has no body to offer
-	return page.Indent(trigger.Body)
+	var trigger map[string]json.RawMessage
+	_ = json.Unmarshal(run.Trigger, &trigger) // one that is not shown has nothing to offer
+	return page.Indent(trigger[service.InputField(trigger)])
 }
 
 // reasonOf gives every run a sentence, also one that needs no reason.

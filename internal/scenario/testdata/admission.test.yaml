@@ -62,7 +62,7 @@ timeline: [{at: 0s, webhook: {workflow: w}}, {at: 0s, webhook: {workflow: w}}, {
 expect:
   runs: [{status: succeeded}, {status: succeeded}, {status: succeeded}]
 ---
-name: the workflow's own dedupe comes before the header, and null or empty is no key
+name: the workflow's own dedupe comes before the header, and with neither there is no key
 workflows: [{name: w, trigger: {webhook: {}}, dedupe: trigger.body.order, steps: [{id: a, set: 1}]}]
 timeline:
   - {at: 0s, webhook: {workflow: w, json: {order: 7}, headers: {Idempotency-Key: k1}}}

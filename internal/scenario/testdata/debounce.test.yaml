@@ -40,6 +40,6 @@ mocks:
 timeline:
   - {at: 0s, webhook: {workflow: w, json: old}}
   - {at: 10m30s, webhook: {workflow: w, json: new}}
-  - {at: 15m, rerun: 1}
+  - {at: 15m, rerun: 1, force: true}
 expect:
   runs: [{status: failed}, {status: succeeded, started_at: 20m30s}, {source: restart, started_at: 11m}, {source: rerun, started_at: 15m}]

@@ -78,7 +78,7 @@ workflows:
   - {name: w, steps: [{id: each, loop: {over: "${{ 1..200 }}", concurrency: 100, steps: [{id: c, call: {workflow: child}}]}}]}
 timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, cancel: 1}, {at: 1h, bulk: {action: rerun, dry_run: true, filter: {status: cancelled}}}]
 expect:
-  timeline: [{}, {}, {job: {matched: 101}}]
+  timeline: [{}, {}, {job: {matched: 1, left_out: 100}}]
   calls: []
 ---
 name: one event or record write wakes runs past a page of watchers, and their failures are one digest

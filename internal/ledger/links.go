@@ -1,0 +1,19 @@
+package ledger
+
+import "bide/internal/store"
+
+// LinksKey is that of the installation's Links.
+var LinksKey = store.Key{Partition: "links", Sort: Head}
+
+// Links is how far stored runs have been searched, newest first, for reruns and restarts
+// whose predecessors do not name them. Earlier versions of Bide stored only the link back.
+type Links struct {
+	// After is the oldest run that has been looked at.
+	After string `cbor:"1,keyasint,omitempty"`
+	Done  bool   `cbor:"2,keyasint,omitempty"`
+	// Job is the one that finishes the search, once there is one.
+	Job string `cbor:"3,keyasint,omitempty"`
+}
+
+// Cover says whether the run's Successor can be relied on. A successor is newer than the run that it repeats.
+func (l *Links) Cover(run string) bool { return l.Done || l.After != "" && l.After <= run }

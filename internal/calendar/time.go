@@ -3,32 +3,41 @@ package calendar
 import (
 	"fmt"
 	"regexp"
-	"strings"
 	"time"
 
 	"bide/internal/mask"
+	"bide/internal/value"
 )
 
 var (
 	timePattern = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[t ]([\d:.,]+(?: ?[ap]\.?m\.?)?) ?(z|utc|gmt|([-+])(\d\d?)(?::?(\d\d))?)?)?$`)
 	yearLast    = regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d\d`)
 	dateLike    = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d`)
-	// namedMonth is a date such as "24 dec 2027" or "december 24th, 2027", and what follows it.
-	namedMonth = regexp.MustCompile(`^(?:(\d\d?)(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?),?[ -](\d{4})(?:,|\b)(.*)$`)
 )
 
 // ParseTime reads RFC 3339, or a local 2027-12-24T12:00, 2027-12-24 12:00,
-// 2027-12-24 or 24 Dec 2027 in zone, and returns the instant in UTC.
+// 2027-12-24 or 24 Dec 2027 in zone, and returns the instant in UTC. It also reads what
+// other systems send: Unix seconds and milliseconds, 20271224T110000Z, /Date(…)/ and the
+// dates of mail and HTTP.
 func ParseTime(s string, zone *time.Location) (time.Time, error) {
-	t, local, err := parseWritten(s)
+	t, local, err := parseWritten(s, zone)
 	if err != nil || !local {
 		return t, err
 	}
 	return Resolve(t, zone), nil
 }
 
+// ParseInstant is ParseTime for a time that states its own offset from UTC. It returns false for any other text.
+func ParseInstant(s string, zone *time.Location) (time.Time, bool) {
+	t, local, err := parseWritten(s, zone)
+	return t, err == nil && !local
+}
+
 // StartsWithDate tells what is meant as a time, valid or not, from a duration.
-func StartsWithDate(s string) bool { return dateLike.MatchString(yearFirst(tidy(s))) }
+func StartsWithDate(s string) bool {
+	_, err := ParseTime(s, time.UTC)
+	return err == nil || dateLike.MatchString(respell(tidy(s), time.UTC))
+}
 
 // IsDateAlone says whether s is written as a date with no time of day.
 func IsDateAlone(s string) bool {
@@ -37,9 +46,20 @@ func IsDateAlone(s string) bool {
 }
 
 // parseWritten returns an instant or, if s is local, what the wall clock reads.
-func parseWritten(s string) (t time.Time, local bool, err error) {
-	text := yearFirst(tidy(s))
+func parseWritten(s string, zone *time.Location) (t time.Time, local bool, err error) {
+	text := tidy(s)
+	if number, ok := value.NumberInText(text); ok {
+		t, err = parseUnix(s, number)
+		return t, false, err
+	}
+	if match := dotNetPattern.FindStringSubmatch(text); match != nil {
+		t, err = parseDotNet(s, match[1])
+		return t, false, err
+	}
 	match := timePattern.FindStringSubmatch(text)
+	if match == nil {
+		match = timePattern.FindStringSubmatch(respell(text, zone))
+	}
 	if match == nil {
 		if yearLast.MatchString(text) {
 			return t, false, fmt.Errorf("%s is ambiguous, since day and month come in either order; write the year first, as in 2027-12-24", mask.Quote(s))
@@ -64,17 +84,6 @@ func parseWritten(s string) (t time.Time, local bool, err error) {
 		offset = -offset
 	}
 	return date.Add(clock.sinceMidnight - offset), match[5] == "", nil
-}
-
-// yearFirst rewrites a date whose month is named in English, which leaves no doubt of the order.
-func yearFirst(text string) string {
-	match := namedMonth.FindStringSubmatch(text)
-	for month := time.January; match != nil && month <= time.December; month++ {
-		if strings.HasPrefix(strings.ToLower(month.String()), match[2]+match[3]) {
-			return fmt.Sprintf("%s-%d-%s%s", match[5], month, match[1]+match[4], match[6])
-		}
-	}
-	return text
 }
 
 // FormatTime writes t for people, as "Mon 27 Dec 08:41 CET", with seconds only if

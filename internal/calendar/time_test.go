@@ -42,7 +42,7 @@ func TestBadTimesAreRefusedWithTheFix(t *testing.T) {
 		"03/04/2027": "ambiguous", "3.4.27 12:00": "ambiguous", "2027-02-29": "does not exist", "2027-24-12": "year-month-day",
 		"2027-12-24T25:00": "time of day", "2027-12-24T12": "time of day", "2027-12-24T12:00+25:00": "offset",
 		"2027-12-24 12:00 CST": "not a time", "31 Feb 2027": "does not exist", "5 Juli 2027": "not a time", "5 July": "not a time",
-		"": "not a time", "1798761600": "not a time",
+		"": "not a time", "17987616": "not a time",
 	} {
 		_, err := calendar.ParseTime(s, berlin)
 		wantError(t, s, err, want)

@@ -48,7 +48,7 @@ type Wall struct {
 // ParseWall reads a time as ParseTime does, and returns what the clocks in zone
 // show then. A local time stays as written, even if a clock change skips it.
 func ParseWall(s string, zone *time.Location) (Wall, error) {
-	t, local, err := parseWritten(s)
+	t, local, err := parseWritten(s, zone)
 	if err != nil || local {
 		return Wall{reading: t}, err
 	}

@@ -128,6 +128,9 @@ func (r *Run) moveDate(b *Branch, wait *workflow.Wait, version RecordVersion) {
 	name, _ := wait.Date.Get(r.scope(b), "")
 	content := fieldOf(version.Fields, name)
 	text, _ := content.(string)
+	if value.IsNumber(content) {
+		text, _ = value.Text(content) // one too long to write is no time either
+	}
 	target, err := r.target(b, wait, text, version.At)
 	if open.WakeAt, open.Note = target, ""; err == nil {
 		open.Watch.IdleSince = time.Time{}

@@ -20,9 +20,9 @@ func add(ev *evaluation, args []any) (any, error) {
 		return ev.newText(a.(string) + b.(string))
 	case is[time.Duration](a) && is[time.Duration](b):
 		return asDuration(ev.calculate(addition, nanoseconds(a), nanoseconds(b)))
-	case is[time.Duration](a) && isOrText[time.Time](b):
+	case is[time.Duration](a) && mayBeTime(b):
 		return ev.shift(b, a.(time.Duration))
-	case is[time.Duration](b) && isOrText[time.Time](a):
+	case is[time.Duration](b) && mayBeTime(a):
 		return ev.shift(a, b.(time.Duration))
 	}
 	return ev.calculate(addition, a, b)
@@ -33,9 +33,9 @@ func subtract(ev *evaluation, args []any) (any, error) {
 	switch {
 	case is[time.Duration](a) && is[time.Duration](b):
 		return asDuration(ev.calculate(subtraction, nanoseconds(a), nanoseconds(b)))
-	case is[time.Duration](b) && isOrText[time.Time](a):
+	case is[time.Duration](b) && mayBeTime(a):
 		return ev.shift(a, -b.(time.Duration))
-	case is[time.Time](a) && isOrText[time.Time](b), is[string](a) && is[time.Time](b):
+	case is[time.Time](a) && mayBeTime(b), mayBeTime(a) && is[time.Time](b):
 		x, errX := ev.toTime(a)
 		y, errY := ev.toTime(b)
 		if err := cmp.Or(errX, errY); err != nil {

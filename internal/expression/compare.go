@@ -17,7 +17,7 @@ func equality(want bool) operation {
 }
 
 // equal is value.Equal with its cost paid, and with a time or duration equal to
-// any text that means it.
+// any text or number that means it.
 func (ev *evaluation) equal(a, b any) (bool, error) {
 	if isTemporal(a) || isTemporal(b) {
 		order, unordered := ev.order(a, b)
@@ -89,7 +89,7 @@ func (ev *evaluation) order(a, b any) (int, error) {
 }
 
 // orderRanks is order with two texts always taken as text. Beside a time or a duration,
-// text is read as one.
+// text is read as one, and so is a number beside a time.
 func (ev *evaluation) orderRanks(a, b any) (int, error) {
 	if err := ev.spend(comparisonCost(a, b)); err != nil {
 		return 0, err
@@ -104,7 +104,7 @@ func (ev *evaluation) orderRanks(a, b any) (int, error) {
 		return order, nil
 	case firstText && value.IsNumber(b), value.IsNumber(a) && secondText:
 		return 0, fmt.Errorf("cannot order %s against %s; convert the text with int() or float()", kind(a), kind(b))
-	case isOrText[time.Time](a) && isOrText[time.Time](b):
+	case mayBeTime(a) && mayBeTime(b):
 		x, errX := ev.toTime(a)
 		y, errY := ev.toTime(b)
 		return x.Compare(y), cmp.Or(errX, errY)

@@ -88,7 +88,7 @@ func TestTimesComeFromTheScopesClockAndZone(t *testing.T) {
 		`now().In(timezone("asia/tokyo")).Format("20060102-15")`: `"20270301-18"`,
 	})
 	wantErrors(t, map[string]string{
-		`date("03/04/2027")`: "ambiguous", `date(1803891600000)`: "milliseconds", `date("Mon, 01 Mar 2027 09:00:00 EST", "RFC1123")`: "EST is not used",
+		`date("03/04/2027")`: "ambiguous", `date(1803891600000, "unix")`: "milliseconds", `date("Mon, 01 Mar 2027 09:00:00 EST", "RFC1123")`: "EST is not used",
 		`timezone("Local")`: "not a time zone", `date_add("9999-12-31", "2d")`: "years 0 and 9999", `date(b.ok)`: "needs a time", `now().Year`: "call a method",
 	})
 }

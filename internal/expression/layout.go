@@ -20,6 +20,8 @@ var (
 	foreignLayout = regexp.MustCompile(`%-?[A-Za-z]|YYYY|yyyy|\b(YY|yy|M{2,4}|mm|DD|d{2,4}|HH|hh|ss)\b|^(?i:RFC|ISO) ?\d`)
 	// sampleYear finds the year of some other date than Go's reference.
 	sampleYear = regexp.MustCompile(`\b(19|20)\d\d\b`)
+	// literalUTC finds a last word that says UTC. Go takes it for plain text, which would label a local time as UTC.
+	literalUTC = regexp.MustCompile(`[^A-Z](Z|UTC|GMT)$`)
 )
 
 // checkLayout returns the Go layout that is meant, or an error if it is not one.
@@ -35,6 +37,14 @@ func checkLayout(layout string) (string, error) {
 	return layout, nil
 }
 
+// formatLayout writes t in its own location, unless the layout says UTC.
+func formatLayout(layout string, t time.Time) string {
+	if literalUTC.MatchString(layout) {
+		t = t.UTC()
+	}
+	return t.Format(layout)
+}
+
 // parseLayout reads text in location, unless it names its own offset or zone.
 func parseLayout(layout, text string, location *time.Location) (time.Time, error) {
 	t, err := time.ParseInLocation(layout, text, location)
@@ -44,6 +54,9 @@ func parseLayout(layout, text string, location *time.Location) (time.Time, error
 	hasOffset := strings.Contains(layout, "-07") || strings.Contains(layout, "Z07")
 	if !hasOffset && !strings.Contains(layout, "MST") {
 		reading, err := time.ParseInLocation(layout, text, time.UTC)
+		if literalUTC.MatchString(layout) {
+			return reading.In(location), err
+		}
 		return calendar.Resolve(reading, location).In(location), err
 	}
 	// Go reads an abbreviation that location does not use as if it were UTC.

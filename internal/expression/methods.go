@@ -35,7 +35,7 @@ var methods = map[string]function{
 	"Sub":       {params: []param{aTime, aTime}, run: subtract},
 	"AddDate":   {params: []param{aTime, anInteger, anInteger, anInteger}, run: addDate},
 	"Format": {params: []param{aTime, aLayout}, run: func(ev *evaluation, args []any) (any, error) {
-		return ev.newText(args[0].(time.Time).Format(args[1].(string)))
+		return ev.newText(formatLayout(args[1].(string), args[0].(time.Time)))
 	}},
 
 	"Hours":        inUnitsOf(time.Hour),

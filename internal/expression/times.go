@@ -1,11 +1,8 @@
 package expression
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -17,7 +14,7 @@ import (
 type zone struct{ *time.Location }
 
 var (
-	aTime = param{want: "a time", hint: "for Unix seconds, use date()", convert: func(ev *evaluation, v any) (any, error) {
+	aTime = param{want: "a time", convert: func(ev *evaluation, v any) (any, error) {
 		return ev.toTime(v)
 	}}
 	aDuration = param{want: "a duration", hint: `write one like "15m"`, once: true, convert: func(ev *evaluation, v any) (any, error) {
@@ -25,6 +22,13 @@ var (
 	}}
 	anOffset = parsed(`an offset such as "3d"`, calendar.ParseOffset)
 	aLayout  = parsed(`a layout such as "2006-01-02"`, checkLayout)
+
+	aLayoutOrUnix = parsed(aLayout.want, func(layout string) (string, error) {
+		if strings.EqualFold(layout, unixLayout) {
+			return unixLayout, nil
+		}
+		return checkLayout(layout)
+	})
 
 	aZoneName = parsed(`a time zone such as "Europe/Berlin"`, func(name string) (zone, error) {
 		location, err := calendar.LoadZone(name)
@@ -40,7 +44,7 @@ var (
 
 var timeFunctions = map[string]function{
 	"now":         {run: func(ev *evaluation, _ []any) (any, error) { return ev.scope.Now().In(ev.scope.Zone()), nil }},
-	"date":        {params: []param{aValue, aLayout, aZone}, optional: 2, run: date},
+	"date":        {params: []param{aValue, aLayoutOrUnix, aZone}, optional: 2, run: date},
 	"date_add":    {params: []param{aTime, anOffset}, run: dateAdd},
 	"format_time": {params: []param{aTime, aLayout, aZone}, optional: 1, run: formatTime},
 	"duration":    unchanged(aDuration),
@@ -64,10 +68,13 @@ func parseText[T any](ev *evaluation, v any, parse func(string) (T, error)) (non
 	return parse(text)
 }
 
-// toTime takes a time, or text that is one, which it shows in the scope's zone.
+// toTime takes a time, or text or a number that is one, which it shows in the scope's zone.
 func (ev *evaluation) toTime(v any) (time.Time, error) {
 	if t, ok := v.(time.Time); ok {
 		return t, nil
+	}
+	if value.IsNumber(v) {
+		v = fmt.Sprint(v)
 	}
 	return parseText(ev, v, func(text string) (time.Time, error) {
 		t, err := calendar.ParseTime(text, ev.scope.Zone())
@@ -90,6 +97,11 @@ func (ev *evaluation) toDuration(v any) (time.Duration, error) {
 	})
 }
 
+// mayBeTime reports whether v is of a type that toTime reads.
+func mayBeTime(v any) bool {
+	return isOrText[time.Time](v) || value.IsNumber(v)
+}
+
 func (ev *evaluation) shift(v any, by time.Duration) (any, error) {
 	t, err := ev.toTime(v)
 	return t.Add(by), err
@@ -103,39 +115,48 @@ func (ev *evaluation) zoneArgument(args []any) *time.Location {
 	return ev.scope.Zone()
 }
 
-// otherLayouts are what expr's date() reads besides, and the dates of HTTP and mail.
-var otherLayouts = []string{time.RFC1123, "Mon, 2 Jan 2006 15:04:05 -0700", time.RFC822, time.RFC822Z, time.RFC850, time.TimeOnly}
+// unixLayout, in place of a layout, reads any number as Unix seconds.
+const unixLayout = "unix"
 
 func date(ev *evaluation, args []any) (any, error) {
 	location := ev.zoneArgument(args)
-	if len(args) > 1 {
-		t, err := parseText(ev, args[0], func(text string) (time.Time, error) { return parseLayout(args[1].(string), text, location) })
+	read := func(layout string) (time.Time, error) {
+		return parseText(ev, args[0], func(text string) (time.Time, error) { return parseLayout(layout, text, location) })
+	}
+	switch {
+	case len(args) > 1 && args[1] == unixLayout:
+		t, err := ev.fromUnix(args[0])
+		return t.In(location), err
+	case len(args) > 1:
+		t, err := read(args[1].(string))
 		return t, aText.explain(err, "date() with a layout", nil, args[0])
 	}
-	if value.IsNumber(args[0]) {
-		seconds, _ := json.Number(fmt.Sprint(args[0])).Float64()
-		t, err := fromUnix(seconds)
-		return t.In(location), cmp.Or(err, ev.spend(digitsCost(args[0])))
-	}
 	t, err := ev.toTime(args[0])
-	if err == nil || !is[string](args[0]) {
-		return t, aTime.explain(err, "date()", nil, args[0])
+	if err == nil {
+		return t, nil
 	}
-	for _, layout := range otherLayouts {
-		t, mismatch := parseText(ev, args[0], func(text string) (time.Time, error) { return parseLayout(layout, text, location) })
-		if mismatch == nil {
-			return t, nil
-		}
+	// expr's date() also reads a time of day alone.
+	if t, mismatch := read(time.TimeOnly); mismatch == nil {
+		return t, nil
 	}
-	return nil, cmp.Or(ev.spend(0), err)
+	return nil, aTime.explain(err, "date()", nil, args[0])
 }
 
-func fromUnix(seconds float64) (time.Time, error) {
-	const year10000 = 253_402_300_800
-	if math.Abs(seconds) >= year10000 {
-		return time.Time{}, errors.New("date() reads a number as Unix seconds, and this one is too large; divide milliseconds by 1000")
+func (ev *evaluation) fromUnix(v any) (t time.Time, err error) {
+	if _, err = aNumberOrText.convert(ev, v); err != nil {
+		return t, aNumberOrText.explain(err, `date() with "unix"`, nil, v)
 	}
-	return time.UnixMicro(int64(math.Round(seconds * 1e6))), nil
+	if text, isText := v.(string); isText {
+		v, _ = value.NumberInText(text)
+	}
+	if v == nil {
+		return t, errors.New(`date() with "unix" got text that is not a number`)
+	}
+	t, ok := calendar.FromUnix(v)
+	if !ok {
+		return t, errors.New(`date() with "unix" reads seconds, and these are not between the years 0 and 9999; divide milliseconds by 1000`)
+	}
+	return t, ev.spend(parseCost)
 }
 
 func dateAdd(_ *evaluation, args []any) (any, error) {
@@ -144,5 +165,5 @@ func dateAdd(_ *evaluation, args []any) (any, error) {
 }
 
 func formatTime(ev *evaluation, args []any) (any, error) {
-	return ev.newText(args[0].(time.Time).In(ev.zoneArgument(args)).Format(args[1].(string)))
+	return ev.newText(formatLayout(args[1].(string), args[0].(time.Time).In(ev.zoneArgument(args))))
 }

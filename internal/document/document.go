@@ -1,4 +1,4 @@
-// Package document reads the YAML (or JSON) that people write, and collects
+// Package document reads the YAML or JSON that people write, and collects
 // every problem in it with its line and column.
 package document
 
@@ -51,7 +51,7 @@ func Split(file string, data []byte) ([]*Document, error) {
 			if rest, marked := strings.CutPrefix(source, "---\n"); marked {
 				source, firstLine = rest, firstLine+1
 			}
-			documents = append(documents, &Document{Source: source, file: file, firstLine: firstLine})
+			documents = append(documents, &Document{Source: withBreaksEscaped(source), file: file, firstLine: firstLine})
 		}
 		start, firstLine, hasContent = offset, line, false
 	}
@@ -86,6 +86,9 @@ func One(file string, data []byte) (*Document, error) {
 	return documents[0], nil
 }
 
+// Stored returns the document whose Source was stored, to be read as it was then.
+func Stored(name, source string) *Document { return &Document{Source: source, file: name} }
+
 // File is the name under which the document's problems are reported.
 func (d *Document) File() string { return d.file }
 
@@ -100,12 +103,12 @@ func (d *Document) Parse(maxSize int) (Node, bool) {
 		d.refuseSize(maxSize, "")
 		return Node{}, false
 	}
-	var tree yaml.Node
-	if err := yaml.Load([]byte(d.Source), &tree); err != nil {
+	tree, err := load(d.Source)
+	if err != nil {
 		d.reportSyntax(err)
 		return Node{}, false
 	}
-	root := &tree
+	root := tree
 	if tree.Kind == yaml.DocumentNode {
 		root = tree.Content[0]
 		// The comments around the document stay with its root, for Node.YAML.
@@ -142,6 +145,10 @@ func fits(n *yaml.Node, room *int, depth int) bool {
 }
 
 func (d *Document) reportSyntax(err error) {
+	if notJSON, ok := errors.AsType[*jsonError](err); ok {
+		d.report(notJSON.line, notJSON.column, false, notJSON.Error())
+		return
+	}
 	var syntax *yaml.LoadError
 	if !errors.As(err, &syntax) {
 		d.report(1, 1, false, "invalid YAML: "+err.Error())

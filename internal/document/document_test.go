@@ -38,7 +38,7 @@ func TestScalarsKeepWhatWasWritten(t *testing.T) {
 	got, problems := read(t, `{zip: 01067, phone: +4930123, id: 123456789012345678901234, day: 2027-12-24, half: .5, n: 7, quoted: "7", country: NO, on: True, none: ~}`)
 	want := map[string]any{
 		"zip": "01067", "phone": "+4930123", "id": json.Number("123456789012345678901234"), "day": "2027-12-24",
-		"half": 0.5, "n": 7, "quoted": "7", "country": "NO", "on": true, "none": nil,
+		"half": json.Number("0.5"), "n": 7, "quoted": "7", "country": "NO", "on": true, "none": nil,
 	}
 	if diff := cmp.Diff(want, got); diff != "" || problems != "" {
 		t.Error(diff, problems)

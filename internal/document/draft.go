@@ -48,6 +48,11 @@ func OpenDraft(text string, maxSize int) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	return openDraft(doc, text, maxSize)
+}
+
+// openDraft takes the text that the document came from.
+func openDraft(doc *Document, text string, maxSize int) (*Draft, error) {
 	root, ok := doc.Parse(maxSize)
 	if ok && !root.IsMapping() {
 		root.Errorf("the document must be a mapping of keys to values")
@@ -76,8 +81,8 @@ func (d *Draft) Read() (Node, *Document) {
 }
 
 func (d *Draft) load(text string) error {
-	tree := new(yaml.Node)
-	if err := yaml.Load([]byte(text), tree); err != nil {
+	tree, err := load(text)
+	if err != nil {
 		return err
 	}
 	d.text, d.tree, d.root, d.lineStarts = text, tree, tree, lineStarts(text)

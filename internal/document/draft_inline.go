@@ -46,7 +46,7 @@ func jsonText(n *yaml.Node, prefix, indent string) string {
 	} else {
 		_ = json.Indent(&out, raw.Bytes(), prefix, indent)
 	}
-	return strings.TrimSpace(out.String())
+	return escapeOddBreaks.Replace(strings.TrimSpace(out.String()))
 }
 
 // writeJSON keeps the order of keys and the digits of numbers.

@@ -19,10 +19,10 @@ type Change struct {
 	Value any
 }
 
-// Edit makes changes to a Draft of a valid document, and returns its text. A value is written in the style
+// Edit makes changes to a Draft of a stored document, and returns its text. A value is written in the style
 // of the one that it replaces, and those of its keys that are among order in that order.
 func Edit(source string, order []string, changes ...Change) (string, error) {
-	d, err := OpenDraft(source, math.MaxInt)
+	d, err := openDraft(Stored("", source), source, math.MaxInt)
 	if err != nil {
 		return "", err
 	}

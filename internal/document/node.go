@@ -55,6 +55,16 @@ func (n Node) Errorf(format string, args ...any) { n.ErrorAt(-1, format, args...
 
 // ErrorAt reports a problem at an offset into a scalar's text, where that place can be told.
 func (n Node) ErrorAt(offset int, format string, args ...any) {
+	n.doc.report(n.yaml.Line, n.columnAt(offset), false, fmt.Sprintf(format, args...))
+}
+
+// SlipAt is ErrorAt for what compiles, but cannot be meant.
+func (n Node) SlipAt(offset int, format string, args ...any) {
+	n.ErrorAt(offset, format, args...)
+	n.doc.problems[len(n.doc.problems)-1].Slip = true
+}
+
+func (n Node) columnAt(offset int) int {
 	column := n.yaml.Column
 	if offset >= 0 && strings.Contains(n.doc.line(n.yaml.Line), n.yaml.Value) {
 		switch n.yaml.Style {
@@ -64,7 +74,7 @@ func (n Node) ErrorAt(offset int, format string, args ...any) {
 			column += offset + 1
 		}
 	}
-	n.doc.report(n.yaml.Line, column, false, fmt.Sprintf(format, args...))
+	return column
 }
 
 // Warnf points out something that is valid but probably not meant.

@@ -15,6 +15,8 @@ type Problem struct {
 	Message string `json:"message"`
 	// Warning marks what is valid but probably not meant.
 	Warning bool `json:"warning,omitempty"`
+	// Slip marks an error that only new text is refused for. The document compiles in spite of it.
+	Slip bool `json:"-"`
 	// TooLarge marks a document that was not read, since it is past its limit.
 	TooLarge bool `json:"-"`
 }
@@ -47,6 +49,15 @@ func (ps Problems) Err() error {
 		return ps
 	}
 	return nil
+}
+
+// Excused returns the problems with each slip as a warning, for text that is stored already.
+func (ps Problems) Excused() Problems {
+	excused := slices.Clone(ps)
+	for i := range excused {
+		excused[i].Warning = excused[i].Warning || excused[i].Slip
+	}
+	return excused
 }
 
 // sorted orders the problems by place. An alias can report one twice.

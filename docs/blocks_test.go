@@ -102,7 +102,7 @@ func check(t *testing.T, text string) error {
 				return []byte("BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nDTSTART;VALUE=DATE:20271224\nEND:VEVENT\nEND:VCALENDAR\n"), nil
 			})
 		} else {
-			_, problems = workflow.Compile(doc)
+			_, problems = workflow.CompileNew(doc)
 		}
 		if err := problems.Err(); err != nil {
 			return err

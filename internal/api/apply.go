@@ -94,6 +94,9 @@ func (s *server) apply(ctx context.Context, in *applyInput) (*applyOutput, error
 	}
 	options.DryRun, options.FromFile, options.Force = in.DryRun, in.FromFile, in.Force
 	w, warnings, err := readWorkflow(in.request, in.Name)
+	if err == nil && warnings.Err() != nil {
+		warnings, err = s.excuseStored(ctx, w, warnings)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +117,19 @@ func (s *server) apply(ctx context.Context, in *applyInput) (*applyOutput, error
 	return &applyOutput{http.StatusOK, etag(applied.Version), applied}, nil
 }
 
-// readWorkflow compiles the body. A name other than the path's is one more of its problems.
+// excuseStored refuses a workflow for its slips, unless its text is that of the current version and so is not new.
+func (s *server) excuseStored(ctx context.Context, w *workflow.Workflow, slips document.Problems) (document.Problems, error) {
+	current, err := s.service.Workflow(ctx, w.Name)
+	if err != nil && !errors.Is(err, service.ErrNotFound) {
+		return nil, err
+	}
+	if current.Document != w.Source {
+		return nil, slips
+	}
+	return slips.Excused(), nil
+}
+
+// readWorkflow compiles the body, and leaves its slips to the caller. A name other than the path's is one more of its problems.
 func readWorkflow(r *http.Request, name string) (*workflow.Workflow, document.Problems, error) {
 	if r.ContentLength > value.MaxSize {
 		return nil, nil, problem.New(http.StatusRequestEntityTooLarge, "the document is larger than the limit of %d KB", workflow.MaxDocumentSize>>10)
@@ -131,14 +146,17 @@ func readWorkflow(r *http.Request, name string) (*workflow.Workflow, document.Pr
 	if !ok {
 		return nil, nil, doc.Problems()
 	}
-	w, _ := workflow.Compile(doc)
+	w, _ := workflow.CompileNew(doc)
 	if written := root.Field("name"); written.IsScalar() && !written.IsNull() {
 		if text, _ := written.Text(); text != name {
 			written.Errorf("%s", otherName("name", text, "workflow", name))
 		}
 	}
 	problems := doc.Problems()
-	return w, problems, problems.Err()
+	if problems.Excused().Err() != nil {
+		return nil, nil, problems
+	}
+	return w, problems, nil
 }
 
 func otherName(key, written, kind, inURL string) string {

@@ -16,6 +16,7 @@ import (
 	"bide/internal/document"
 	"bide/internal/ledger"
 	"bide/internal/service"
+	"bide/internal/workflow"
 )
 
 func addHeldFlag(cmd *cobra.Command, held *ledger.Choice) *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) apply() *cobra.Command {
 	cmd := command("apply PATH...", "Store documents, showing what changes", `
   bide apply workflows/ --dry-run
   bide apply order.yaml --held run_now`, func(ctx context.Context, paths []string) error {
-		documents, err := a.load(paths...)
+		documents, err := a.loadToApply(ctx, paths)
 		if err != nil {
 			return fmt.Errorf("%w; nothing was applied", err)
 		}
@@ -48,6 +49,29 @@ func (a *app) apply() *cobra.Command {
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what would change, and store nothing")
 	cmd.Flags().BoolVar(&options.Force, "force", false, "overwrite edits that were made elsewhere since the last apply")
 	return addHeldFlag(cmd, &options.Held)
+}
+
+// loadToApply is load, but lets a slip pass in a workflow that the server has with the very same text.
+func (a *app) loadToApply(ctx context.Context, paths []string) (source.Documents, error) {
+	documents, err := source.Load(paths...)
+	if err != nil {
+		return nil, err
+	}
+	unasked := documents.ExcuseStored(func(w *workflow.Workflow) (bool, error) {
+		c, err := a.connect()
+		if err != nil {
+			return false, err
+		}
+		stored, err := c.Workflow(ctx, w.Name)
+		if refusal, is := errors.AsType[*problem.Error](err); is && refusal.Status == http.StatusNotFound {
+			return false, nil
+		}
+		return stored.Document == w.Source, err
+	})
+	if unasked != nil {
+		a.notes.Linef("warning: %v", unasked)
+	}
+	return documents, a.check(documents)
 }
 
 // change is what storing a document did, or would do. It has no webhook's URL, since pipelines keep apply's output.

@@ -18,6 +18,7 @@ import (
 	"bide/internal/console/page"
 	"bide/internal/runtime/local"
 	"bide/internal/service"
+	"bide/internal/workflow"
 )
 
 const drainNote = "Stopping once the attempts in flight are stored. Interrupt again to stop at once."
@@ -34,7 +35,11 @@ func (a *app) serve() *cobra.Command {
 			if a.data == "" {
 				return usagef("--data must name a folder")
 			}
-			documents, err := a.load(paths...)
+			documents, err := source.Load(paths...)
+			// Slips are judged once the store is open, since they pass in what it holds already.
+			if err == nil && !documents.Compiles() {
+				err = a.check(documents)
+			}
 			if err != nil {
 				return fmt.Errorf("%w; nothing was applied", err)
 			}
@@ -62,6 +67,11 @@ func (a *app) serveOn(ctx context.Context, listener net.Listener, documents sour
 	}
 	defer func() { err = errors.Join(err, runtime.Close()) }()
 
+	// A signal during the start is heeded by Serve, once the documents are all in.
+	starting := context.WithoutCancel(ctx)
+	if err := a.checkAtStart(starting, runtime.Service, documents); err != nil {
+		return err
+	}
 	token := tokenFromEnvironment()
 	if token == "" {
 		if token, err = folder.EnsureToken(); err != nil {
@@ -69,8 +79,6 @@ func (a *app) serveOn(ctx context.Context, listener net.Listener, documents sour
 		}
 		a.notes.Linef("The admin token is in %s", folder.TokenPath())
 	}
-	// A signal during the start is heeded by Serve, once the documents are all in.
-	starting := context.WithoutCancel(ctx)
 	if err := a.applyAtStart(starting, runtime.Service, documents); err != nil {
 		return err
 	}
@@ -85,6 +93,18 @@ func (a *app) serveOn(ctx context.Context, listener net.Listener, documents sour
 }
 
 func (a *app) log() *slog.Logger { return slog.New(slog.NewTextHandler(a.notes, nil)) }
+
+// checkAtStart lets a slip pass in a file that was applied before, so that it stops no server that ran with it.
+func (a *app) checkAtStart(ctx context.Context, svc *service.Service, documents source.Documents) error {
+	err := documents.ExcuseStored(func(w *workflow.Workflow) (bool, error) { return svc.WasApplied(ctx, w) })
+	if err == nil {
+		err = a.check(documents)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; nothing was applied", err)
+	}
+	return nil
+}
 
 // applyAtStart keeps the stored version of a workflow whose change is refused, since the server must come up for its runs.
 func (a *app) applyAtStart(ctx context.Context, svc *service.Service, documents source.Documents) error {

@@ -55,7 +55,7 @@ func compileFile(path, dir string, data []byte) file {
 			if c, _ := hours.Compile(doc, hours.FilesIn(dir)); c != nil {
 				f.documents = append(f.documents, storableCalendar(c))
 			}
-		} else if w, _ := workflow.Compile(doc); w != nil {
+		} else if w, _ := workflow.CompileNew(doc); w != nil {
 			f.documents = append(f.documents, storableWorkflow(w))
 		}
 		f.problems = append(f.problems, errorsOf(doc.Problems())...)

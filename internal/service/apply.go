@@ -118,6 +118,20 @@ func (s *Service) apply(ctx context.Context, b *batch, d *definition, w *workflo
 	return applied, s.reschedule(ctx, b, d, ticking)
 }
 
+// WasApplied says whether the workflow's text is that of its current version, or of the last one that came
+// from a file. Applying it with FromFile and without Force then stores nothing.
+func (s *Service) WasApplied(ctx context.Context, w *workflow.Workflow) (bool, error) {
+	d, err := s.lookUp(ctx, w.Name)
+	if err != nil || !d.Exists() {
+		return false, err
+	}
+	if d.current.Source == w.Source || d.Applied == 0 {
+		return d.current.Source == w.Source, nil
+	}
+	applied, err := s.version(ctx, w.Name, d.Applied)
+	return applied.Document == w.Source, err
+}
+
 // spreadSettings wakes the parked runs whose timers depend on a setting that has changed.
 // It does so twice, since a run that is parking now is not in the index yet.
 func (s *Service) spreadSettings(b *batch, old, current *workflow.Workflow) {

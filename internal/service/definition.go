@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"bide/internal/document"
 	"bide/internal/ledger"
 	"bide/internal/store"
 	"bide/internal/workflow"
@@ -77,8 +78,8 @@ func (s *Service) compiled(ctx context.Context, name string, version int) (*work
 	if found == store.Absent {
 		return nil, errorf(ErrNotFound, "workflow %s has no version %d", name, version)
 	}
-	w, _, err := workflow.Parse(name, []byte(stored.Source))
-	if err != nil {
+	w, problems := workflow.Compile(document.Stored(name, stored.Source))
+	if err := problems.Err(); err != nil {
 		// Not wrapped: the problems of a stored document are not the caller's.
 		return nil, fmt.Errorf("version %d of workflow %s does not compile: %s", version, name, err.Error())
 	}

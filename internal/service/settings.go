@@ -111,7 +111,7 @@ func patchSettings(old *workflow.Workflow, patch map[string]any) (*workflow.Work
 		if source == w.Source {
 			break
 		}
-		if w, _, err = workflow.Parse("", []byte(source)); err != nil {
+		if w, err = compileEdited(old.Source, source); err != nil {
 			return nil, err
 		}
 	}
@@ -120,6 +120,21 @@ func patchSettings(old *workflow.Workflow, patch map[string]any) (*workflow.Work
 		return old, nil
 	}
 	return w, nil
+}
+
+// compileEdited refuses only the slips that an edit has added, so that those of the stored text block no setting.
+func compileEdited(before, after string) (*workflow.Workflow, error) {
+	w, problems := workflow.CompileNew(document.Stored("", after))
+	if problems.Err() == nil {
+		return w, nil
+	}
+	_, earlier := workflow.CompileNew(document.Stored("", before))
+	known := map[string]bool{}
+	for _, p := range earlier {
+		known[p.Message] = p.Slip
+	}
+	added := slices.DeleteFunc(problems, func(p document.Problem) bool { return known[p.Message] })
+	return w, added.Err()
 }
 
 // withOneForm makes a patch that gives a delayed start one form remove the other.

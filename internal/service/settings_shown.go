@@ -14,7 +14,7 @@ import (
 type spelling struct{ root document.Node }
 
 func written(source string) spelling {
-	root, _ := (&document.Document{Source: source}).Parse(workflow.MaxDocumentSize)
+	root, _ := document.Stored("", source).Parse(workflow.MaxDocumentSize)
 	return spelling{root}
 }
 

@@ -45,6 +45,7 @@ func (s *scope) expression(n document.Node) *expression.Expression {
 	compiled, ok := compileWith(n, s.expressions.Expression)
 	if ok {
 		s.note(n, compiled.Reads())
+		s.review.add(s, site{node: n, expression: compiled})
 	}
 	return compiled
 }
@@ -53,6 +54,7 @@ func (s *scope) template(n document.Node) *expression.Template {
 	compiled, ok := compileWith(n, s.expressions.Template)
 	if ok {
 		s.note(n, compiled.Reads())
+		s.review.add(s, site{node: n, template: compiled})
 	}
 	return compiled
 }

@@ -157,6 +157,7 @@ func (c *compiler) step(n document.Node, outer *scope) *Step {
 		step.Action = all[slices.Index(keys, step.Kind)].compile(s, f.Get(step.Kind))
 		step.Gate = gateOf(step.Action)
 		c.attempts(step, f)
+		c.review.addStep(step, f.Get(step.Kind))
 	}
 	outer.visible[step.ID] = true
 	return step

@@ -54,7 +54,7 @@ type Uses struct {
 	Mail bool
 }
 
-// Parse compiles text that holds one document. Its error is a document.Problems.
+// Parse is Compile for text that holds one document. Its error is a document.Problems.
 func Parse(file string, data []byte) (*Workflow, document.Problems, error) {
 	doc, err := document.One(file, data)
 	if err != nil {
@@ -64,25 +64,31 @@ func Parse(file string, data []byte) (*Workflow, document.Problems, error) {
 	return w, problems, problems.Err()
 }
 
-// Compile returns every problem of the document, and the workflow unless one of them is an error.
+// Compile returns every problem of a stored document, and the workflow unless one of them is an error.
+// New text goes through CompileNew.
 func Compile(doc *document.Document) (*Workflow, document.Problems) {
 	root, ok := doc.Parse(MaxDocumentSize)
 	if !ok {
 		return nil, doc.Problems()
 	}
-	w, problems := CompileNode(root, doc.Source), doc.Problems()
+	c := newCompiler(doc.Source)
+	c.compile(root)
+	problems := doc.Problems()
 	if problems.Err() != nil {
 		return nil, problems
 	}
-	return w, problems
+	return c.workflow, problems
 }
 
-// CompileNode compiles a workflow that may lie inside another document, and whose own text is source.
-// Its problems go to that document, and if one of them is an error the result must not be used.
-func CompileNode(root document.Node, source string) *Workflow {
-	w := &Workflow{Source: source, ByID: map[string]*Step{}, Callbacks: map[string]*Step{}}
-	c := &compiler{workflow: w, secrets: names{}, vars: names{}, children: names{}, calendars: names{}, declared: map[string]document.Node{}}
+func newCompiler(source string) *compiler {
+	return &compiler{
+		workflow: &Workflow{Source: source, ByID: map[string]*Step{}, Callbacks: map[string]*Step{}},
+		secrets:  names{}, vars: names{}, children: names{}, calendars: names{}, declared: map[string]document.Node{},
+	}
+}
 
+func (c *compiler) compile(root document.Node) {
+	w := c.workflow
 	f := root.Fields("name", "description", "timezone", "trigger", "if", "dedupe", "steps", "settings")
 	w.Name = f.Require("name").Matching(namePattern, NameRule)
 	w.Description = optionalText(f.Get("description"))
@@ -97,7 +103,6 @@ func CompileNode(root document.Node, source string) *Workflow {
 	}
 	w.Uses = Uses{Secrets: c.secrets.sorted(), Vars: c.vars.sorted(), Workflows: c.children.sorted(), Calendars: c.calendars.sorted()}
 	w.Uses.Mail = w.sendsMail()
-	return w
 }
 
 // compiler holds what one document's parts must know of each other.
@@ -109,6 +114,8 @@ type compiler struct {
 	expressions                        expression.Compiler
 	// later holds the checks that need every step to be known.
 	later []func()
+	// review is nil unless the text is new.
+	review *review
 }
 
 // calendar returns the name of a calendar that the workflow uses, or "" if there is none.

@@ -26,7 +26,7 @@ type Document struct {
 	// Name is known even for most documents that are invalid.
 	Name string `json:"name"`
 	File string `json:"file"`
-	// Workflow or Calendar is set, unless one of the Problems is an error.
+	// Workflow or Calendar is set, unless one of the Problems is an error other than a slip.
 	Workflow *workflow.Workflow `json:"-"`
 	Calendar *hours.Calendar    `json:"-"`
 	Problems document.Problems  `json:"-"`
@@ -42,7 +42,7 @@ func compile(part *document.Document) Document {
 			limit = hours.MaxSourceSize
 		}
 	} else {
-		d.Workflow, d.Problems = workflow.Compile(part)
+		d.Workflow, d.Problems = workflow.CompileNew(part)
 	}
 	if root, ok := part.Parse(limit); ok && root.IsMapping() {
 		d.name = root.Field(nameKey)
@@ -50,7 +50,7 @@ func compile(part *document.Document) Document {
 		if d.Kind == Calendar && root.Field("steps").Present() {
 			// The problems of a workflow with a misplaced key are not those of a calendar.
 			d.Kind = Workflow
-			d.Workflow, d.Problems = workflow.Compile(part)
+			d.Workflow, d.Problems = workflow.CompileNew(part)
 		}
 	}
 	if d.Calendar != nil {
@@ -96,6 +96,26 @@ func (ds Documents) Problems() document.Problems {
 	}
 	return problems
 }
+
+// ExcuseStored makes warnings of the slips in each workflow whose text is stored already, and so is not new.
+func (ds Documents) ExcuseStored(isStored func(*workflow.Workflow) (bool, error)) error {
+	for i, d := range ds {
+		if d.Workflow == nil || d.Problems.Err() == nil {
+			continue
+		}
+		stored, err := isStored(d.Workflow)
+		if err != nil {
+			return err
+		}
+		if stored {
+			ds[i].Problems = d.Problems.Excused()
+		}
+	}
+	return nil
+}
+
+// Compiles says whether the documents have no errors, or none but slips.
+func (ds Documents) Compiles() bool { return ds.Problems().Excused().Err() == nil }
 
 func (ds Documents) refuseRepeatedNames() {
 	first := map[Kind]map[string]Document{Workflow: {}, Calendar: {}}

@@ -16,6 +16,12 @@ func (s *Scenario) Check(report *Report) []Mismatch {
 	for i, e := range s.timeline {
 		c.checkRefusal(fmt.Sprintf("timeline[%d] (%s)", i, e.what), e, report.Timeline[i])
 	}
+	for _, missed := range report.missed {
+		m := s.mocks[missed.index]
+		stray := c.masker.Text(missed.stray.Method + " " + missed.stray.URL)
+		c.report(m.line, fmt.Sprintf("mocks[%d]", missed.index), "a request for "+c.masker.Text(m.String()),
+			"none, while "+stray+" fitted no mock; mend the URL, or give that request a mock too")
+	}
 	if s.expect == nil {
 		return c.mismatches
 	}

@@ -19,6 +19,7 @@ const standInURL = publicURL + "/task"
 type mock struct {
 	prefix, method, step string
 	replies              []reply
+	line                 int
 }
 
 // The ways in which a reply fails to come.
@@ -44,9 +45,28 @@ func (m *mock) matches(step, method, url string) bool {
 	return byURL && (m.method == "" || m.method == method) && (m.step == "" || m.step == step)
 }
 
+// host is that of the mock's URL in lower case, or empty if it has none. Scheme and port are left out, since they can be mistyped too.
+func (m *mock) host() string {
+	// What follows the host may be cut off anywhere, even inside an escape.
+	parts := strings.SplitN(m.prefix, "/", 4)
+	parsed, err := url.Parse(strings.Join(parts[:min(len(parts), 3)], "/"))
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(parsed.Hostname())
+}
+
+func (m *mock) String() string {
+	text := strings.TrimSpace(m.method + " " + m.prefix)
+	if m.step != "" {
+		text += " from step " + m.step
+	}
+	return text
+}
+
 func readMock(n document.Node) mock {
 	f := n.Fields("url", "step", "method", "replies")
-	var m mock
+	m := mock{line: n.Line()}
 	var ok bool
 	if m.step, ok = f.Get("step").Text(); !ok {
 		f.Require("url")

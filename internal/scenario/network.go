@@ -20,6 +20,8 @@ type network struct {
 	mocks []mock
 	// served counts, for each mock, the replies that it has given.
 	served []int
+	// strays has, for each host, the first request that fitted no mock.
+	strays map[string]Request
 
 	// These describe the attempt that is being made.
 	attempt  *engine.Attempt
@@ -64,7 +66,27 @@ func (n *network) next(r *http.Request) reply {
 			return m.replies[min(n.served[i], len(m.replies))-1]
 		}
 	}
+	host := strings.ToLower(r.URL.Hostname())
+	if _, noted := n.strays[host]; !noted && url != standInURL {
+		n.strays[host] = Request{Method: r.Method, URL: url}
+	}
 	return unmocked
+}
+
+// missedMock is a mock that was never reached, with a request to its host that fitted none. That is how a mistyped URL shows.
+type missedMock struct {
+	index int
+	stray Request
+}
+
+func (n *network) missedMocks() []missedMock {
+	var missed []missedMock
+	for i, m := range n.mocks {
+		if stray, found := n.strays[m.host()]; found && n.served[i] == 0 {
+			missed = append(missed, missedMock{i, stray})
+		}
+	}
+	return missed
 }
 
 func requestOf(r *http.Request) (Request, error) {

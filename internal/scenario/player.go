@@ -85,7 +85,7 @@ type player struct {
 func newPlayer(s *Scenario, st store.Store, expireItems bool) (*player, error) {
 	p := &player{
 		Scenario: s, queue: queue{now: s.start}, store: st, movesLeft: maxMoves,
-		network:  &network{mocks: s.mocks, served: make([]int, len(s.mocks))},
+		network:  &network{mocks: s.mocks, served: make([]int, len(s.mocks)), strays: map[string]Request{}},
 		versions: map[version]*workflow.Workflow{}, byID: map[string]*followedRun{}, armed: map[timer]*move{}, notices: map[string]int{},
 		report: &Report{
 			Runs: []service.Run{}, Calls: []Call{}, Notifications: []Notification{}, Timeline: make([]Outcome, len(s.timeline)),
@@ -105,7 +105,10 @@ func newPlayer(s *Scenario, st store.Store, expireItems bool) (*player, error) {
 		// A reply is read when it arrives, which is what a date in Retry-After counts from.
 		Now: func() time.Time { return p.now.Add(p.network.took) },
 	})
-	return p, err
+	if err != nil {
+		return nil, err
+	}
+	return p, p.tasks.CheckAddresses(s.allowHosts)
 }
 
 func (p *player) play(ctx context.Context) (*Report, error) {
@@ -131,6 +134,7 @@ func (p *player) play(ctx context.Context) (*Report, error) {
 	if err := p.conclude(ctx); err != nil {
 		return nil, err
 	}
+	p.report.missed = p.network.missedMocks()
 	return p.report, nil
 }
 

@@ -20,6 +20,7 @@ type Report struct {
 
 	// sent is Calls as they were sent, since an expectation may spell a secret out.
 	sent   []Call
+	missed []missedMock
 	masker *mask.Masker
 	zone   *time.Location
 	story  []line

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bide/internal/document"
+	"bide/internal/task"
 )
 
 const (
@@ -32,6 +33,7 @@ type Scenario struct {
 	seed          int
 	secrets, vars map[string]string
 	documents     []storable
+	allowHosts    []string
 	mocks         []mock
 	timeline      []entry
 	// expect is nil if the scenario expects nothing.
@@ -77,11 +79,15 @@ func (r *reader) read(root document.Node) {
 		root.Errorf("this is a workflow, not a scenario; a scenario lists it under workflows, and has a timeline")
 		return
 	}
-	f := root.Fields("name", "description", "timezone", "start", "until", "seed", "secrets", "vars", "workflows", "mocks", "timeline", "expect")
+	f := root.Fields("name", "description", "timezone", "start", "until", "seed", "secrets", "vars", "allow_hosts", "workflows", "mocks", "timeline", "expect")
 	name, _ := f.Get("name").Text()
 	r.Name = cmp.Or(name, fmt.Sprintf("%s:%d", r.file, root.Line()))
 	r.seed = f.Get("seed").Int(0, math.MaxInt, 1)
 	r.secrets, r.vars = texts(f.Get("secrets")), texts(f.Get("vars"))
+	for _, item := range f.Get("allow_hosts").OneOrMany() {
+		host, _ := document.Parsed(item, func(text string) (string, error) { return text, task.CheckAllowedHost(text) })
+		r.allowHosts = append(r.allowHosts, host)
+	}
 	for _, item := range f.Require("workflows").OneOrMany() {
 		r.documents = append(r.documents, r.storables(item, false)...)
 	}

@@ -86,3 +86,15 @@ func BenchmarkOpenInMemory(b *testing.B) {
 		must(b, s.Close())
 	}
 }
+
+// With -benchtime 1000000x this shows the most that reclaiming costs beside a million parked runs: once a day, if any item has changed.
+func BenchmarkReclaim(b *testing.B) {
+	s := mustOpen(b, Config{Dir: b.TempDir()})
+	benchmarkRuns(b, s, 64, 0, noon)
+	b.StopTimer()
+	mustPurge(b, s, noon)
+	start := time.Now()
+	mustPurge(b, s, noon.Add(longestWait))
+	b.ReportMetric(float64(time.Since(start).Milliseconds()), "reclaim-ms")
+	b.ReportMetric(float64(s.db.Metrics().Total().TablesSize>>20), "tables-MB")
+}

@@ -11,11 +11,6 @@ func (s *Store) Checkpoint(ctx context.Context, dir string) error {
 	defer s.leave()
 	// Pebble copies the live log as plain bytes, and reuses log files. A writer that
 	// overtook the copy would leave new records after stale ones, which reads as corruption.
-	all := make([]claim, stripeCount)
-	for i := range all {
-		all[i] = claim{stripe: i, shared: true}
-		s.stripes[i].RLock()
-	}
-	defer s.stripes.unlock(all)
+	defer s.stripes.unlock(s.stripes.holdCommits())
 	return s.db.Checkpoint(dir)
 }

@@ -65,7 +65,10 @@ func (s *Store) stage(batch *pebble.Batch, w *store.Write, version store.Version
 		return store.ErrConflict
 	case w.Op == store.OpPut:
 		item := stored(w.Item, version)
-		return s.stagePut(batch, &old, &item)
+		if old.Version != store.Absent {
+			s.garbage.note(old.size - len(item.Value))
+		}
+		return s.stagePut(batch, &old.Item, &item)
 	case w.Op == store.OpDelete && old.Version != store.Absent:
 		return s.stageDelete(batch, &old)
 	}
@@ -85,9 +88,13 @@ func (s *Store) stagePut(batch *pebble.Batch, old, item *store.Item) error {
 	return errors.Join(op.Finish(), reindex(batch, old, item))
 }
 
-func (s *Store) stageDelete(batch *pebble.Batch, old *store.Item) error {
+func (s *Store) stageDelete(batch *pebble.Batch, old *described) error {
 	s.stripes.of(old.Partition).noteWrite(old.Key)
-	return errors.Join(batch.Delete(itemKey(old.Key), nil), reindex(batch, old, &store.Item{}))
+	key := itemKey(old.Key)
+	size := len(appendRecordHead(make([]byte, 0, 256), &old.Item)) + old.size
+	s.garbage.note(len(key) + size)
+	// The size tells Pebble what compacting the tombstone is worth.
+	return errors.Join(batch.DeleteSized(key, uint32(size), nil), reindex(batch, &old.Item, &store.Item{}))
 }
 
 // reindex moves the index keys that differ between two states of an item.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -46,16 +47,25 @@ type headroom struct {
 	written  atomic.Int64              // since then
 }
 
+// free returns the room on the disk, which is boundless if the file system does not tell.
+func (h *headroom) free() uint64 {
+	usage, err := h.fs.GetDiskUsage(h.dir)
+	if err != nil {
+		return math.MaxUint64
+	}
+	return usage.AvailBytes
+}
+
 func (h *headroom) take(size int) error {
 	written, lookedAt := h.written.Add(int64(size)), h.lookedAt.Load()
 	if written < lookBytes && lookedAt != nil && time.Since(*lookedAt) < lookInterval {
 		return nil
 	}
-	// A batch is written twice: to the log, then to a table. Not every file system tells its room.
+	// A batch is written twice: to the log, then to a table.
 	needed := uint64(reserveBytes + 2*size)
-	if usage, err := h.fs.GetDiskUsage(h.dir); err == nil && usage.AvailBytes < needed {
+	if free := h.free(); free < needed {
 		h.lookedAt.Store(nil)
-		return fmt.Errorf("%w: %s has %d MB free, and Bide needs %d MB", store.ErrFull, h.dir, usage.AvailBytes>>20, needed>>20)
+		return fmt.Errorf("%w: %s has %d MB free, and Bide needs %d MB", store.ErrFull, h.dir, free>>20, needed>>20)
 	}
 	h.written.Store(0)
 	h.lookedAt.Store(new(time.Now()))

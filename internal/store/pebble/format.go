@@ -21,6 +21,8 @@ const (
 	formatSpace = 'f' // nothing more
 	groupSpace  = 'g' // index, group, NUL, partition, NUL, sort
 	itemSpace   = 'i' // partition, NUL, sort; the value is a record
+	// A Bide that does not know this key passes over it.
+	garbageSpace = 'w' // nothing more; the value is a timePrefix
 )
 
 const (

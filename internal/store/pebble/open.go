@@ -18,6 +18,8 @@ import (
 )
 
 const (
+	// Pinned, so that a newer Pebble does not upgrade users' folders by itself.
+	pebbleFormat  = pebble.FormatValueSeparation
 	memTableBytes = 8 << 20
 	// Pebble counts its memtables, up to three, against the cache.
 	cacheBytes = 40 << 20
@@ -44,6 +46,9 @@ type Store struct {
 	log      logger
 	headroom headroom
 	stripes  stripes
+	garbage  garbage
+	// logs is nil for a store in memory.
+	logs *replaceableLogs
 	// calls is held shared by every call, and for good by Close.
 	calls   sync.RWMutex
 	closing sync.Once
@@ -56,10 +61,10 @@ func Open(c Config) (*Store, error) {
 	if c.Dir == "" {
 		return nil, errors.New("no data folder is named")
 	}
+	logs := &replaceableLogs{FS: cmp.Or[vfs.FS](c.FS, quickLogs{vfs.Default}), dir: c.Dir}
 	options := &pebble.Options{
-		FS: folderFS{cmp.Or[vfs.FS](c.FS, quickLogs{vfs.Default})},
-		// Pinned, so that a newer Pebble does not upgrade users' folders by itself.
-		FormatMajorVersion: pebble.FormatValueSeparation,
+		FS:                 folderFS{logs},
+		FormatMajorVersion: pebbleFormat,
 		MemTableSize:       memTableBytes,
 		// Twice Pebble's own. Every flush spans the items and all indexes, so each of these compactions rewrites a whole level.
 		L0CompactionThreshold: 8,
@@ -69,12 +74,14 @@ func Open(c Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("data folder %s: %w", c.Dir, err)
 	}
+	s.logs = logs
+	s.noticeOldGarbage()
 	return s, nil
 }
 
 // OpenInMemory returns an empty store that is quick to open and keeps nothing after Close.
 func OpenInMemory() (*Store, error) {
-	options := &pebble.Options{FS: vfs.NewMem(), DisableWAL: true, DisableTableStats: true}
+	options := &pebble.Options{FS: vfs.NewMem(), FormatMajorVersion: pebbleFormat, DisableWAL: true, DisableTableStats: true}
 	// The usual scheduler ticks ten times a second, which makes days on a simulated clock slow.
 	options.Experimental.CompactionScheduler = pebble.NewConcurrencyLimitSchedulerWithNoPeriodicGrantingForTest()
 	return open("", options, nil)

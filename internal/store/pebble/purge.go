@@ -11,14 +11,18 @@ import (
 const purgeBatch = 128
 
 // Purge deletes the items whose Expires is before now, and returns how many there were.
+// Called every minute or so, it also gives the disk back what has been deleted in any way.
 func (s *Store) Purge(ctx context.Context, now time.Time) (int, error) {
 	var after store.DueEntry
 	total := 0
 	for {
 		entries, purged, err := s.purgeAfter(ctx, after, now)
 		total += purged
-		if err != nil || len(entries) < purgeBatch {
+		if err != nil {
 			return total, err
+		}
+		if len(entries) < purgeBatch {
+			return total, s.reclaimIfDue(ctx, now)
 		}
 		after = entries[len(entries)-1]
 	}

@@ -98,12 +98,23 @@ func (s *Store) readSynced(key store.Key) (store.Item, error) {
 	return item, err
 }
 
+// described is an item whose value may be left out, and that value's length.
+type described struct {
+	store.Item
+	size int
+}
+
 // describe returns the item to a caller that holds its stripe, and has no use for its value.
-func (s *Store) describe(key store.Key) (store.Item, error) {
+func (s *Store) describe(key store.Key) (described, error) {
 	if item, known := s.stripes.of(key.Partition).recall(key); known {
-		return item, nil
+		return described{item, len(item.Value)}, nil
 	}
-	return s.read(key, func([]byte) []byte { return nil })
+	size := 0
+	item, err := s.read(key, func(value []byte) []byte {
+		size = len(value)
+		return nil
+	})
+	return described{item, size}, err
 }
 
 // read passes the value through keep, since Pebble only lends it.

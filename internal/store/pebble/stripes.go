@@ -69,3 +69,13 @@ func (s *stripes) unlock(held []claim) {
 		}
 	}
 }
+
+// holdCommits waits for the commits under way, and keeps others from starting until unlock. Reads go on.
+func (s *stripes) holdCommits() []claim {
+	all := make([]claim, stripeCount)
+	for i := range all {
+		all[i] = claim{stripe: i, shared: true}
+		s[i].RLock()
+	}
+	return all
+}

@@ -38,7 +38,9 @@ func (a *app) showCalendar() *cobra.Command {
 			return err
 		}
 		now := "open"
-		if !calendar.ClosedUntil.IsZero() {
+		if calendar.Problem != "" {
+			now = "unknown, since " + calendar.Problem
+		} else if !calendar.ClosedUntil.IsZero() {
 			now = "closed until " + screen.Time(calendar.ClosedUntil, calendar.Timezone)
 		}
 		return a.print(calendar, func() {

@@ -147,7 +147,7 @@ func (a *app) greet(ctx context.Context, svc *service.Service, url, token string
 		if bare := w.WithoutToken(); !a.out.IsTerminal() && bare.WebhookURL != w.WebhookURL {
 			w, note = bare, fmt.Sprintf("(needs its token: see `bide workflows show %s`)", w.Name)
 		}
-		if !w.Enabled || w.Paused {
+		if !w.Enabled || w.Paused || w.Problem != "" {
 			note = "(" + state(w) + ")"
 		}
 		workflows[i] = w

@@ -34,6 +34,8 @@ func (a *app) listWorkflows() *cobra.Command {
 
 func state(w service.Workflow) string {
 	switch {
+	case w.Problem != "":
+		return "does not compile"
 	case w.Paused && w.Enabled:
 		return "paused"
 	case w.Paused:
@@ -61,7 +63,7 @@ func (a *app) showWorkflow() *cobra.Command {
 		}
 		return a.print(w, func() {
 			a.out.Facts([][2]string{
-				{"Name", w.Name}, {"Description", w.Description}, {"Version", fmt.Sprint(w.Version)}, {"State", state(w)},
+				{"Name", w.Name}, {"Description", w.Description}, {"Version", fmt.Sprint(w.Version)}, {"State", state(w)}, {"Problem", w.Problem},
 				{"Trigger", w.Trigger}, {"Webhook", w.WebhookURL}, {"Next tick", screen.Time(w.NextTick, w.Timezone)},
 				{"Time zone", w.Timezone}, {"Delayed start", delayedStart(w)},
 			})

@@ -2,7 +2,7 @@ package service
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -60,15 +60,9 @@ func (s *Service) CompiledCalendar(ctx context.Context, name string) (*hours.Cal
 	if version == store.Absent {
 		return nil, errorf(ErrNotFound, "there is no calendar %.80q", name)
 	}
-	doc, err := document.One(name, []byte(stored.Source))
-	var compiled *hours.Calendar
-	if err == nil {
-		var problems document.Problems
-		compiled, problems = hours.Compile(doc, nil)
-		err = problems.Err()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("calendar %s does not compile: %s", name, err.Error())
+	compiled, problems := hours.Compile(document.Stored(name, stored.Source), nil)
+	if problems.Err() != nil {
+		return nil, &flawedCalendarError{flaw: flawOf("calendar "+name, problems), source: stored.Source}
 	}
 	s.calendars.Add(calendarKey{name, version}, compiled)
 	return compiled, nil
@@ -84,6 +78,8 @@ type Calendar struct {
 	ClosedUntil time.Time `json:"closed_until,omitzero"`
 	UsedBy      []string  `json:"used_by,omitempty"`
 	Document    string    `json:"document,omitempty"`
+	// Problem, unless empty, says why the document does not compile. Compiled is then nil.
+	Problem string `json:"problem,omitempty"`
 
 	Compiled *hours.Calendar `json:"-"`
 }
@@ -99,15 +95,22 @@ func (s *Service) Calendar(ctx context.Context, name string) (Calendar, error) {
 		return Calendar{}, err
 	}
 	shown, now := showCalendar(name, head), s.now()
-	if shown.Compiled, err = s.CompiledCalendar(ctx, name); err != nil {
+	if shown.UsedBy, err = s.calendarUsers(ctx, name); err != nil {
+		return shown, err
+	}
+	shown.Compiled, err = s.CompiledCalendar(ctx, name)
+	if flawed, is := errors.AsType[*flawedCalendarError](err); is {
+		shown.Problem, shown.Document = flawed.flaw, flawed.source
+		return shown, nil
+	}
+	if err != nil {
 		return shown, err
 	}
 	if opens, err := shown.Compiled.OpensAt(now); err == nil && opens.After(now) {
 		shown.ClosedUntil = opens.UTC()
 	}
 	shown.Document = shown.Compiled.Source
-	shown.UsedBy, err = s.calendarUsers(ctx, name)
-	return shown, err
+	return shown, nil
 }
 
 func (s *Service) calendarUsers(ctx context.Context, name string) ([]string, error) {

@@ -15,7 +15,7 @@ type versionKey struct {
 	version int
 }
 
-// definition is a workflow's head, and its current version compiled.
+// definition is a workflow's head, and its current version compiled, or a stand-in if that is flawed.
 type definition struct {
 	*ledger.Workflow
 	name    string
@@ -35,7 +35,7 @@ func (s *Service) lookUp(ctx context.Context, name string) (*definition, error) 
 		d.Workflow, d.stored, err = ledger.Get[ledger.Workflow](ctx, s.store, ledger.AnyCopy(ledger.WorkflowKey(name)))
 	}
 	if err == nil && d.Version > 0 {
-		d.current, err = s.compiled(ctx, name, d.Version)
+		d.current, err = s.compiledOrStandIn(ctx, name, d.Version)
 	}
 	return d, err
 }
@@ -62,11 +62,30 @@ func (d *definition) checkEnabled() error {
 	if d.Disabled {
 		return errorf(ErrRefused, "workflow %s is disabled, and starts no run", d.name)
 	}
+	return checkSound(d.current)
+}
+
+func checkSound(w *workflow.Workflow) error {
+	if w.Flaw != "" {
+		return errorf(ErrRefused, "%s", w.Flaw)
+	}
 	return nil
 }
 
-// compiled returns one version of a workflow. Versions never change, so they alone are cached.
+// compiled returns one version of a workflow, and refuses one that is flawed.
 func (s *Service) compiled(ctx context.Context, name string, version int) (*workflow.Workflow, error) {
+	w, err := s.compiledOrStandIn(ctx, name, version)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSound(w); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// compiledOrStandIn is compiled for a caller that runs no step of the version. Versions never change, so they alone are cached.
+func (s *Service) compiledOrStandIn(ctx context.Context, name string, version int) (*workflow.Workflow, error) {
 	key := versionKey{name, version}
 	if w, cached := s.versions.Get(key); cached {
 		return w, nil
@@ -79,9 +98,9 @@ func (s *Service) compiled(ctx context.Context, name string, version int) (*work
 		return nil, errorf(ErrNotFound, "workflow %s has no version %d", name, version)
 	}
 	w, problems := workflow.Compile(document.Stored(name, stored.Source))
-	if err := problems.Err(); err != nil {
-		// Not wrapped: the problems of a stored document are not the caller's.
-		return nil, fmt.Errorf("version %d of workflow %s does not compile: %s", version, name, err.Error())
+	if w == nil {
+		w = workflow.StandIn(name, stored.Source, flawOf(fmt.Sprintf("version %d of workflow %s", version, name), problems))
+		s.log.ErrorContext(ctx, "a stored workflow does not compile", "workflow", name, "version", version, "error", w.Flaw)
 	}
 	s.versions.Add(key, w)
 	return w, nil

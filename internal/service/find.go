@@ -203,7 +203,7 @@ func (s *Service) matches(ctx context.Context, run *ledger.Run, f ledger.Filter)
 	case f.Step == "" || fault.Step == f.Step:
 		return true, nil
 	}
-	w, err := s.compiled(ctx, run.Workflow, run.Version)
+	w, err := s.versionOf(ctx, run)
 	if err != nil {
 		return false, err
 	}

@@ -33,7 +33,7 @@ func (s *Service) changeHead(ctx context.Context, name, action, detail string, c
 func (s *Service) Enable(ctx context.Context, name string) (Workflow, error) {
 	return s.changeHead(ctx, name, "workflow.enable", "", func(_ *batch, d *definition) error {
 		d.Disabled = false
-		return nil
+		return checkSound(d.current) // its schedule might not be readable, and would then never be armed
 	})
 }
 

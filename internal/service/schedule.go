@@ -59,6 +59,20 @@ func (b *batch) armTick(d *definition, state *ledger.Schedule, version store.Ver
 	b.arms = append(b.arms, tickWake(d.name, state.Timer))
 }
 
+// idleSchedule deals with a schedule that is due while its workflow has none. If that is only because of a change between the two reads, the commit fails.
+func (b *batch) idleSchedule(d *definition, state *ledger.Schedule, version store.Version, now time.Time) {
+	key := ledger.ScheduleKey(d.name)
+	if !d.Exists() || d.Disabled || d.current.Flaw == "" {
+		// It was left behind by a version whose trigger could not be read.
+		b.add(store.Delete(key).If(version), store.Check(ledger.AnyCopy(ledger.WorkflowKey(d.name)), d.stored))
+		return
+	}
+	// After stays, so that the latest tick that was missed runs once the trigger can be read.
+	state.Timer = ledger.Timer{At: now.Add(standByFor), Cause: wake.Tick, Generation: state.Timer.Generation + 1}
+	b.addTimed(ledger.Put(key, state).If(version), state.Timer)
+	b.arms = append(b.arms, tickWake(d.name, state.Timer))
+}
+
 // tick admits a schedule's run, in the commit that moves the schedule on.
 func (s *Service) tick(ctx context.Context, w wake.Wake) error {
 	_, name := ledger.Kind(w.Key)
@@ -73,7 +87,8 @@ func (s *Service) tick(ctx context.Context, w wake.Wake) error {
 			return err
 		}
 		if d.ticking() == nil {
-			return store.ErrConflict // changed since the schedule was read, which went with it
+			b.idleSchedule(d, state, version, now)
+			return nil
 		}
 		if !state.Timer.At.After(now) {
 			// A tick that is merely late is its own run. After downtime only the latest is.

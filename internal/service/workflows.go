@@ -17,6 +17,8 @@ type Workflow struct {
 	Paused      bool   `json:"paused"`
 	Trigger     string `json:"trigger"`
 	Timezone    string `json:"timezone"`
+	// Problem, unless empty, says why the document does not compile. Until it is replaced, the workflow starts no run.
+	Problem string `json:"problem,omitempty"`
 	// DelayedStartStatus is none, active or inactive. DelayedStartUntil is the end of an active window or closure.
 	DelayedStartStatus string    `json:"delayed_start_status"`
 	DelayedStartUntil  time.Time `json:"delayed_start_until,omitzero"`
@@ -25,7 +27,7 @@ type Workflow struct {
 	WebhookURL string `json:"webhook_url,omitempty"`
 	Document   string `json:"document,omitempty"`
 
-	// Compiled is the current version.
+	// Compiled is the current version, or with a Problem its stand-in.
 	Compiled *workflow.Workflow `json:"-"`
 	bareURL  string
 }
@@ -40,7 +42,7 @@ func (s *Service) show(ctx context.Context, d *definition) (Workflow, error) {
 	w := Workflow{
 		Name: d.name, Description: d.current.Description, Version: d.Version, Enabled: !d.Disabled, Paused: d.Paused,
 		Trigger: d.current.Trigger.Kind(), Timezone: d.current.Zone.String(),
-		DelayedStartStatus: "none", Document: d.current.Source, Compiled: d.current,
+		DelayedStartStatus: "none", Document: d.current.Source, Compiled: d.current, Problem: d.current.Flaw,
 	}
 	if delay := d.current.Settings.DelayedStart; delay != nil {
 		closed, err := s.closure(ctx, delay, s.now())

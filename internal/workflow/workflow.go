@@ -38,6 +38,8 @@ type Workflow struct {
 	Settings   Settings
 	// Source is the document's text.
 	Source string
+	// Flaw is empty but in a StandIn, where it says why the document does not compile.
+	Flaw string
 
 	// ByID holds every step, however deeply nested.
 	ByID map[string]*Step

@@ -64,6 +64,11 @@ func load(r *page.Request) (e editor, err error) {
 	if e.Calendar, err = r.Service.Calendar(r.Context(), r.PathValue("name")); err != nil {
 		return e, err
 	}
+	if e.Problem != "" {
+		// It is shown as it is stored, since it may not even be YAML.
+		e.text, e.files = e.Document, map[string][]byte{}
+		return e, nil
+	}
 	e.year, e.trouble = year.Closed(e.Compiled, r.Service.Now())
 	e.text, e.files, err = withoutFiles(e.Document)
 	return e, err
@@ -131,7 +136,7 @@ func (e editor) checkName(r *page.Request, name string) error {
 	if e.Name != "" {
 		return problem.BadRequest("a calendar cannot be renamed, since workflows refer to it by name; keep %s, or make a new calendar", e.Name)
 	}
-	_, err := r.Service.CompiledCalendar(r.Context(), name)
+	_, err := r.Service.Calendar(r.Context(), name)
 	if errors.Is(err, service.ErrNotFound) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package canvas_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -162,4 +163,20 @@ func BenchmarkLargeCanvas(b *testing.B) {
 	timed("select", http.MethodPost, edit, "do", "select", "at", "steps.151")
 	timed("move", http.MethodPost, edit, "do", "move", "at", "steps.5.branch.0.steps.1")
 	timed("field", http.MethodPost, edit, "do", "", "field.http.url", "https://example.com/changed")
+}
+
+func TestADraftWithASlipIsNotSaved(t *testing.T) {
+	r := newRig(t, small)
+	s := r.get("/workflows/greet?selected=steps.0")
+	s = s.post(save, "field.set", "text: Order #${{ trigger.body.id }}").is(refused, "put quotes around the whole value")
+	s.post(save, "field.set", `text: "Order #${{ trigger.body.id }}"`).is(saved)
+}
+
+func TestAWorkflowInJSONIsEditedAsJSON(t *testing.T) {
+	r := newRig(t, `{"name": "party", "steps": [{"id": "a", "set": "\ud83c\udf89"}]}`)
+	s := r.get("/workflows/party?selected=steps.0")
+	s.post(edit, "field.id", "b", "do", "add", "kind", "end").post(save).is(saved)
+	if w := r.stored("party"); !json.Valid([]byte(w.Document)) || !strings.Contains(w.Document, "🎉") || w.Compiled.Steps[0].ID != "b" || len(w.Compiled.Steps) != 2 {
+		t.Error(w.Document)
+	}
 }

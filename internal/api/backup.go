@@ -43,8 +43,10 @@ func (s *server) backUp(ctx context.Context, _ *nothing) (*huma.StreamResponse, 
 		case !out.begun:
 			problem.From(ctx, s.log, backupPattern, err).Write(w)
 		default:
-			// The status is sent, so it is the archive's missing end that tells the caller.
 			s.log.WarnContext(ctx, "a backup was cut off", "token", caller(ctx).Name, "error", err)
+			// The status is sent. Breaking the connection is what keeps a client from saving the part as a whole backup.
+			_ = http.NewResponseController(w).Flush() // fails only if the caller has hung up
+			panic(http.ErrAbortHandler)
 		}
 	}}, nil
 }

@@ -51,3 +51,26 @@ func TestABackupThatFailsIsNeverTakenForAWholeOne(t *testing.T) {
 		}
 	}
 }
+
+func TestABackupThatIsCutOffFailsItsDownloadInAnyClient(t *testing.T) {
+	r := newRig(t)
+	r.backUpWith(func(_ context.Context, w io.Writer) error {
+		_, _ = io.WriteString(w, "a part")
+		return errDown
+	})
+	server := httptest.NewServer(r.handler)
+	defer server.Close()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, server.URL+"/api/backup", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request.Header.Set("Authorization", "Bearer "+adminToken)
+	response, err := server.Client().Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if body, err := io.ReadAll(response.Body); err == nil {
+		t.Errorf("the download ended well, with %q", body)
+	}
+}

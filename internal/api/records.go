@@ -16,7 +16,7 @@ import (
 
 func (s *server) recordRoutes() {
 	handle(s, route{ledger.Viewer, "GET /api/records", "list-records", "List the keys of records, in descending order"}, s.listRecords)
-	handle(s, route{ledger.Viewer, "GET /api/records/{type}/{id}", "get-record", "Get a record"}, s.getRecord)
+	handle(s, route{ledger.Viewer, "GET /api/records/{type}/{id}", "get-record", "Get a record, with its credentials masked for all but admins"}, s.getRecord)
 	handle(s, route{ledger.Operator, "PATCH /api/records/{type}/{id}", "patch-record", "Merge fields into a record, and create it if need be"}, s.patchRecord)
 	handle(s, route{ledger.Operator, "DELETE /api/records/{type}/{id}", "delete-record", "Delete a record"}, s.deleteRecord)
 	handle(s, route{ledger.Operator, "POST /api/events", "send-event", "Wake the runs that wait for an event"}, s.sendEvent, http.StatusAccepted)
@@ -62,7 +62,7 @@ func (s *server) getRecord(ctx context.Context, in *RecordPath) (*answer[map[str
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Record(ctx, key))
+	return answerWith(s.service.RecordFor(ctx, caller(ctx), key))
 }
 
 func (s *server) patchRecord(ctx context.Context, in *struct {
@@ -77,7 +77,7 @@ func (s *server) patchRecord(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.PatchRecord(ctx, key, patch))
+	return answerWith(s.service.PatchRecordFor(ctx, caller(ctx), key, patch))
 }
 
 func (s *server) deleteRecord(ctx context.Context, in *RecordPath) (*nothing, error) {

@@ -31,7 +31,7 @@ func (a *app) onRecord(use, short, example string, run func(context.Context, *cl
 }
 
 func (a *app) getRecord() *cobra.Command {
-	return a.onRecord("get TYPE/ID", "Print a record's fields, as JSON", `
+	return a.onRecord("get TYPE/ID", "Print a record's fields, as JSON; credentials are masked for all but admins", `
   bide records get contact/7`, func(ctx context.Context, c *client.Client, key workflow.RecordKey, _ []string) error {
 		fields, err := c.Record(ctx, key)
 		if err != nil {

@@ -50,7 +50,7 @@ func showRecord(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	fields, err := r.Service.Record(r.Context(), key)
+	fields, err := r.Service.RecordFor(r.Context(), r.Token, key)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (f *recordForm) save(r *page.Request) error {
 		err = nil
 	}
 	if err == nil {
-		_, err = r.Service.PatchRecord(r.Context(), key, mergePatch(loaded, edited))
+		_, err = r.Service.PatchRecordFor(r.Context(), r.Token, key, mergePatch(loaded, edited))
 	}
 	return err
 }

@@ -50,6 +50,8 @@ type Record struct {
 	Shown []byte `cbor:"12,keyasint,omitempty"`
 	// Kept is what later steps get in place of Shown, where that is masked or not logged.
 	Kept []byte `cbor:"13,keyasint,omitempty"`
+	// Hidden lists the credentials and secrets that occur in Kept.
+	Hidden []string `cbor:"20,keyasint,omitempty"`
 }
 
 // Cause is a failure without its data.
@@ -59,7 +61,7 @@ type Cause struct {
 	Status    int    `cbor:"3,keyasint,omitempty"`
 }
 
-func (r *Record) size() int { return len(r.Input) + len(r.Shown) + len(r.Kept) }
+func (r *Record) size() int { return len(r.Input) + len(r.Shown) + len(r.Kept) + totalLength(r.Hidden) }
 
 // SplitPath returns a path's step id and loop indices.
 func SplitPath(path string) (id string, indices []int) {

@@ -67,6 +67,7 @@ func (r *Run) list(b *Branch, loop *workflow.Loop, progress *Loop) bool {
 		page := items[first:min(first+progress.PageSize, len(items))]
 		r.changes.Pages = append(r.changes.Pages, Page{List: progress.List, Number: first / progress.PageSize, Items: r.encode(page)})
 	}
+	r.storeListCredentials(progress)
 	r.entrySize += size
 	return true
 }
@@ -127,6 +128,9 @@ func (r *Run) item(b *Branch) (any, error) {
 		items, err := r.env.Archive.Page(loop.List, number)
 		if err != nil {
 			return nil, r.check(err)
+		}
+		if err := r.recallListCredentials(loop, number, items); err != nil {
+			return nil, err
 		}
 		loop.items, loop.firstItem = items, number*loop.PageSize
 	}

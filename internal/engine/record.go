@@ -89,27 +89,12 @@ func (r *Run) record(b *Branch, v verdict) (Result, any) {
 		record.Cause = &Cause{Code: f.Code, Transient: f.Transient, Status: f.Status}
 		data = f.value()
 	}
-	keep := r.needed(step)
-	if r.logged(step) {
-		var masked bool
-		record.Input, _ = r.log(v.input)
-		record.Shown, masked = r.log(data)
-		// Kept even if nothing reads it, since the run may be resumed on a version that does.
-		keep = masked
-	}
-	if keep && v.status.Ended() {
-		record.Kept = r.encode(data)
-	}
+	r.logData(&record, step, v.input, data)
 
 	r.entrySize += record.size()
 	r.state.Totals.Bytes += record.size()
 	r.entry.Records, r.changed = append(r.entry.Records, record), true
 	return Result{Status: v.status, Blocked: v.blockedBy != "", Entry: r.state.Entries, Record: len(r.entry.Records) - 1}, data
-}
-
-func (r *Run) log(data any) (encoded []byte, masked bool) {
-	shown, masked := r.env.Masker.Value(data)
-	return r.encode(shown), masked
 }
 
 func (r *Run) encode(data any) []byte {
@@ -165,7 +150,7 @@ func (r *Run) sentence(text string) string {
 			return ' '
 		}
 		return c
-	}, r.env.Masker.Text(text))
+	}, r.Masker().Text(text))
 	if len(text) > maxSentence {
 		// The middle goes, since the failure of a child's child ends in its cause.
 		text = strings.ToValidUTF8(text[:maxSentence/2]+" … "+text[len(text)-maxSentence/2:], "")

@@ -17,6 +17,9 @@ type State struct {
 	Branches []*Branch `cbor:"2,keyasint,omitempty"`
 	// Entries is the length of the journal that the state reflects.
 	Entries int `cbor:"3,keyasint,omitempty"`
+
+	// remembered is the page of the run's first credentials, once it has been read.
+	remembered []string
 }
 
 // Totals is what holds for the run as a whole.
@@ -29,6 +32,8 @@ type Totals struct {
 	Worked     time.Duration `cbor:"5,keyasint,omitempty"`
 	// Depth counts the runs that led to this one.
 	Depth int `cbor:"6,keyasint,omitempty"`
+	// Remembers says that the run has a page of its first credentials.
+	Remembers bool `cbor:"20,keyasint,omitempty"`
 	// Halted says that a failure under `stop` lets no further step start.
 	Halted bool   `cbor:"7,keyasint,omitempty"`
 	Duties []Duty `cbor:"8,keyasint,omitempty"`
@@ -188,6 +193,8 @@ type Loop struct {
 	PageSize int    `cbor:"4,keyasint,omitempty"`
 	// FirstEntry is where in the journal its items' results begin.
 	FirstEntry int `cbor:"5,keyasint,omitempty"`
+	// Hidden says that beside each page of the list lies one with the credentials in it.
+	Hidden bool `cbor:"20,keyasint,omitempty"`
 
 	// items is the list from index firstItem on, as far as this worker has it.
 	items     []any

@@ -239,6 +239,7 @@ func expressionFailure(err error) *Failure {
 }
 
 func (r *Run) fail(b *Branch, input any, failure *Failure) {
+	r.learnFrom(input, failure)
 	r.failWith(b, r.fault(b.step(), failure), verdict{status: Failed, input: input, failure: failure})
 }
 

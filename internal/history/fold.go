@@ -42,15 +42,18 @@ func read(run Run, w window) (*fold, error) {
 	f := &fold{Run: run, traces: map[string]*trace{}, open: engine.OpenSteps(run.Workflow, run.State), room: inlineBudget, steps: stepBudget}
 	return f, run.scan(w, func(number int, e *engine.Entry) error {
 		for _, record := range e.Records {
-			if w.holds(record.Path) {
-				f.add(record, number)
+			if !w.holds(record.Path) {
+				continue
+			}
+			if err := f.add(record, number); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
 }
 
-func (f *fold) add(record engine.Record, entry int) {
+func (f *fold) add(record engine.Record, entry int) error {
 	t := f.traces[record.Path]
 	if t == nil {
 		t = &trace{}
@@ -60,18 +63,25 @@ func (f *fold) add(record engine.Record, entry int) {
 		t.failures = append(t.failures[max(0, len(t.failures)-lastFailures+1):], failureOf(t.last.Cause, Shown(t.last.At)))
 	}
 	if record.Input != nil || t.last.Status.Ended() {
-		f.keep(&t.input, record.Input)
+		if err := f.keep(&t.input, record.Input); err != nil {
+			return err
+		}
 	}
-	f.keep(&t.shown, record.Shown)
-	record.Input, record.Shown, record.Kept = nil, nil, nil
+	if err := f.keep(&t.shown, record.Shown); err != nil {
+		return err
+	}
+	record.Input, record.Shown = nil, nil
+	record.Kept, record.Hidden = nil, nil
 	t.last, t.entry = record, entry
+	return nil
 }
 
-func (f *fold) keep(value *logged, json []byte) {
+func (f *fold) keep(value *logged, json []byte) (err error) {
 	f.room += len(value.json)
 	*value = logged{present: json != nil && !f.Hidden}
 	if value.present && len(json) <= min(MaxInline, f.room) {
-		value.json = json
-		f.room -= len(json)
+		value.json, err = f.masked(json)
+		f.room -= len(value.json)
 	}
+	return err
 }

@@ -67,7 +67,7 @@ func outlineOf(e *engine.Entry) *engine.Entry {
 	}
 	records, saved, kept := slices.Clone(e.Records), 0, 0
 	for i := range records {
-		records[i].Kept = nil
+		records[i].Kept, records[i].Hidden = nil, nil
 		for _, value := range []*[]byte{&records[i].Input, &records[i].Shown} {
 			if len(*value) > MaxInline {
 				saved, *value = saved+len(*value), largeValue

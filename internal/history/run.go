@@ -2,6 +2,7 @@ package history
 
 import (
 	"bide/internal/engine"
+	"bide/internal/mask"
 	"bide/internal/workflow"
 )
 
@@ -17,6 +18,8 @@ type Run struct {
 	Link string
 	// Scan visits the journal's entries from one number up to, and without, another.
 	Scan func(from, to int, visit func(number int, e *engine.Entry) error) error
+	// Masker is for this answer alone, since it learns the credentials that it sees.
+	Masker *mask.Masker
 	// Index, unless nil, is shared by the readers of this run.
 	Index *Index
 }

@@ -25,5 +25,8 @@ func Value(run Run, path, field string) ([]byte, error) {
 		}
 		return nil
 	})
-	return found, err
+	if err != nil {
+		return nil, err
+	}
+	return run.masked(found)
 }

@@ -12,6 +12,8 @@ type Trigger struct {
 	Data []byte `cbor:"1,keyasint"`
 	// Hidden lists the credentials and secrets that occur in Data.
 	Hidden []string `cbor:"2,keyasint,omitempty"`
+	// HiddenByName says that Hidden has those that stand under their names too, which an earlier release did not list.
+	HiddenByName bool `cbor:"10,keyasint,omitempty"`
 	// Rejections is engine.Keys.Rejections.
 	Rejections map[string]int `cbor:"3,keyasint,omitempty"`
 }
@@ -54,6 +56,8 @@ type ChildResult struct {
 	Output []byte        `cbor:"4,keyasint,omitempty"`
 	// TooLarge says that the output is past the limit of a value.
 	TooLarge bool `cbor:"5,keyasint,omitempty"`
+	// Hidden lists the credentials and secrets that occur in Output.
+	Hidden []string `cbor:"10,keyasint,omitempty"`
 }
 
 // Cursor is the last event of one subject that a run consumed.

@@ -28,21 +28,18 @@ var (
 
 // findEscaped returns the parts of text that are to be hidden once unescaped.
 // Encoders differ in which characters they escape; this way all are covered.
-func (m *Masker) findEscaped(text []byte, style escapeStyle, layers int, found map[string]bool) []span {
+func (s *search) findEscaped(text []byte, style escapeStyle, layers int) []span {
 	if bytes.IndexByte(text, byte(style)) < 0 {
 		return nil
 	}
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	plain := (*buffer)[:0]
-	for at := 0; at < len(text); {
-		plain, at = style.appendNext(plain, text, at)
-	}
+	plain := style.appendPlain((*buffer)[:0], text)
 	*buffer = plain
 	if len(plain) == len(text) {
 		return nil
 	}
-	spans := m.find(plain, layers, found)
+	spans := s.find(plain, layers)
 	if len(spans) == 0 {
 		return nil
 	}
@@ -51,6 +48,14 @@ func (m *Masker) findEscaped(text []byte, style escapeStyle, layers int, found m
 		spans[i] = span{int(origins[at.start]), int(origins[at.end])}
 	}
 	return spans
+}
+
+// appendPlain appends text with its escapes undone.
+func (style escapeStyle) appendPlain(plain, text []byte) []byte {
+	for at := 0; at < len(text); {
+		plain, at = style.appendNext(plain, text, at)
+	}
+	return plain
 }
 
 // origins returns the position in text of each byte of plain, and of its end.

@@ -13,23 +13,23 @@ const minBase64 = 4
 // form is one way to write a secret. Escaped forms are too many to list, so the
 // text is unescaped instead.
 type form struct {
-	text   string
-	secret string
-	// In base64, the character before text and the one after it may hold bits of
-	// both the secret and its neighbour.
-	sharesBefore, sharesAfter bool
+	text string
+	edges
 }
 
-func appendForms(forms []form, secret string) []form {
+// edges says whether, in base64, the character before a form and the one after
+// it hold bits of both the secret and its neighbour.
+type edges struct{ sharesBefore, sharesAfter bool }
+
+func formsOf(secret string) []form {
 	// A secret is often saved with a line break, which a header then drops.
 	trimmed := strings.TrimSpace(secret)
 	if trimmed == "" {
-		return forms
+		return nil
 	}
-	first := len(forms)
+	var forms []form
 	add := func(f form) {
-		f.secret = secret
-		if !slices.Contains(forms[first:], f) {
+		if !slices.Contains(forms, f) {
 			forms = append(forms, f)
 		}
 	}
@@ -40,12 +40,10 @@ func appendForms(forms []form, secret string) []form {
 		add(form{text: EscapeSlack(plain)})
 		for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
 			for offset := range 3 {
-				encoded := encoding.EncodeToString(append(make([]byte, offset), plain...))
-				startBit, endBit := 8*offset, 8*(offset+len(plain))
-				if own := encoded[(startBit+5)/6 : endBit/6]; len(own) >= minBase64 {
-					add(form{text: own, sharesBefore: startBit%6 != 0, sharesAfter: endBit%6 != 0})
+				if f := base64Form(encoding, plain, offset); len(f.text) >= minBase64 {
+					add(f)
 				} else if offset == 0 {
-					add(form{text: encoded})
+					add(form{text: encoding.EncodeToString([]byte(plain))})
 				}
 			}
 		}
@@ -53,21 +51,42 @@ func appendForms(forms []form, secret string) []form {
 	return forms
 }
 
-// spanEndingAt returns what to hide of text, in which f ends at end.
-func (f *form) spanEndingAt(text []byte, end int) span {
-	start := end - len(f.text)
-	if f.sharesBefore && start > 0 && isBase64(text[start-1]) {
-		start--
-	}
-	if f.sharesAfter && end < len(text) && isBase64(text[end]) {
-		end++
-		for padding := 0; padding < 2 && end < len(text) && text[end] == '='; padding++ {
-			end++
-		}
-	}
-	return span{start, end}
+// base64Form returns the characters that depend on plain alone, where it starts offset bytes into a group of three.
+func base64Form(encoding *base64.Encoding, plain string, offset int) form {
+	encoded := encoding.EncodeToString(append(make([]byte, offset), plain...))
+	startBit, endBit := 8*offset, 8*(offset+len(plain))
+	return form{encoded[(startBit+5)/6 : endBit/6], edges{sharesBefore: startBit%6 != 0, sharesAfter: endBit%6 != 0}}
 }
 
-func isBase64(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("+/-_", c) >= 0
+var toStandardBase64 = strings.NewReplacer("-", "+", "_", "/")
+
+// decodeBase64 returns what the base64 at the start of text stands for, where that starts offset bytes into a group of three.
+func decodeBase64(text []byte, offset int) []byte {
+	end := 0
+	for end < len(text) && isBase64(text[end]) {
+		end++
+	}
+	// The error can only be for a last character that makes no byte.
+	decoded, _ := base64.RawStdEncoding.DecodeString("AA"[:offset] + toStandardBase64.Replace(string(text[:end])))
+	return decoded[min(offset, len(decoded)):]
+}
+
+// widen returns what to hide of text, in which a form with these edges stands at that span.
+func (e edges) widen(text []byte, at span) span {
+	if e.sharesBefore && at.start > 0 && isBase64(text[at.start-1]) {
+		at.start--
+	}
+	if e.sharesAfter && at.end < len(text) && isBase64(text[at.end]) {
+		at.end++
+		for padding := 0; padding < 2 && at.end < len(text) && text[at.end] == '='; padding++ {
+			at.end++
+		}
+	}
+	return at
+}
+
+func isBase64(c byte) bool { return isAlphanumeric(c) || strings.IndexByte("+/-_", c) >= 0 }
+
+func isAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }

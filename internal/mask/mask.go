@@ -1,128 +1,113 @@
-// Package mask hides secrets, inbound credentials and Bide's own tokens in
-// whatever is logged or shown.
+// Package mask hides secrets, credentials and Bide's own tokens in whatever is logged or shown.
 package mask
 
-import (
-	"cmp"
-	"slices"
-	"strings"
-	"unsafe"
-)
+import "slices"
 
 // Mask stands where a secret stood.
 const Mask = "***"
 
-// Masker hides a set of secrets, whether plain, percent-encoded, JSON-escaped or
-// in base64. It is immutable and safe for concurrent use. A nil *Masker hides
-// only Bide's own tokens.
+// A masker searches each shared set in a pass of its own, so it shares only a few, and only large ones.
+const (
+	maxShared     = 6
+	minSharedSize = 4 << 10
+)
+
+// Masker hides secrets, whether plain, percent-encoded, JSON- or HTML-escaped or
+// in base64, and Bide's own tokens. A nil *Masker hides only the tokens.
 type Masker struct {
-	parent *Masker
-	forms  []form
-	index  *index
-	// shortest is the length of the shortest form, the parent's and a token included.
-	shortest int
+	shared []*Set
+	own    Set
+	// follows says that it hides credentials by their names too, and learns them.
+	follows bool
 }
 
-// New returns a Masker for secrets. Those that are empty or blank are ignored.
+// New returns a Masker for those secrets alone, which is safe for concurrent use. Blank ones are ignored.
 func New(secrets ...string) *Masker {
-	return (*Masker)(nil).With(secrets...)
+	m := &Masker{}
+	m.Add(secrets...)
+	return m
 }
 
-// With returns a Masker for m's secrets and more. Its cost depends only on more.
-func (m *Masker) With(more ...string) *Masker {
-	var forms []form
-	for _, secret := range more {
-		forms = appendForms(forms, secret)
-	}
-	if len(forms) == 0 {
-		return m
-	}
-	slices.SortFunc(forms, func(a, b form) int { return strings.Compare(a.text, b.text) })
-	shortest := m.shortestForm()
-	for _, f := range forms {
-		shortest = min(shortest, len(f.text))
-	}
-	return &Masker{parent: m, forms: forms, index: newIndex(forms), shortest: shortest}
+// Following returns a Masker for the secrets of the sets, which also hides what stands under
+// the name of a credential. It learns each credential that it sees, and from then on
+// hides it wherever it stands. It is not safe for concurrent use.
+func Following(sets ...*Set) *Masker {
+	return &Masker{shared: slices.Clip(sets), follows: true}
 }
 
-func (m *Masker) shortestForm() int {
-	if m == nil {
-		return shortestToken
+// Add makes m hide more secrets.
+func (m *Masker) Add(secrets ...string) { m.add(secrets) }
+
+func (m *Masker) add(secrets []string) (grown bool) {
+	for _, secret := range secrets {
+		isShared := slices.ContainsFunc(m.shared, func(set *Set) bool { return set.has[secret] })
+		if !isShared && m.own.add(secret) {
+			grown = true
+		}
 	}
-	return m.shortest
+	return grown
 }
 
-// Text returns s with each secret replaced by Mask. Secrets that overlap become
-// one Mask.
+// Include makes m hide the secrets of a set. For a large set that takes constant time.
+func (m *Masker) Include(set *Set) {
+	switch {
+	case slices.Contains(m.shared, set):
+	case set.size >= minSharedSize && len(m.shared) < maxShared:
+		m.shared = append(m.shared, set)
+	default:
+		m.add(set.secrets)
+	}
+}
+
+// HoldsShared says whether text holds a secret of one of the sets that m shares with others.
+func (m *Masker) HoldsShared(text string) bool {
+	return len((&Masker{shared: m.shared}).Found(text)) > 0
+}
+
+// Text returns s with each secret replaced by Mask. Secrets that overlap become one Mask.
 func (m *Masker) Text(s string) string {
-	if masked, changed := m.hide(view(s), nil); changed {
-		return masked
-	}
-	return s
+	masked, _ := m.Value(s)
+	return masked.(string)
 }
 
-// view returns s as bytes that must only be read. A conversion would copy every
-// string of every step.
-func view(s string) []byte {
-	return unsafe.Slice(unsafe.StringData(s), len(s))
+// Value is Hide for a caller that does not ask what was found.
+func (m *Masker) Value(v any) (masked any, changed bool) {
+	hidden := m.Hide(v)
+	return hidden.Value, hidden.Changed
 }
 
-// hide returns text masked, or false if it holds no secret.
-func (m *Masker) hide(text []byte, found map[string]bool) (string, bool) {
-	spans := m.find(text, escapeLayers, found)
-	if len(spans) == 0 {
-		return "", false
-	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var masked strings.Builder
-	done := 0
-	for _, at := range spans {
-		if at.start >= done {
-			masked.Write(text[done:at.start])
-			masked.WriteString(Mask)
-		}
-		done = max(done, at.end)
-	}
-	masked.Write(text[done:])
-	return masked.String(), true
+// Found is Hide for a caller that asks only that.
+func (m *Masker) Found(v any) []string { return m.Hide(v).Found }
+
+// Hidden is a value with its secrets masked.
+type Hidden struct {
+	Value   any
+	Changed bool
+	// Found lists, sorted, the secrets and credentials that the value held, as the masker knows them.
+	// Whoever stores the real value stores them with it, so that its next reader can hide them too.
+	Found []string
 }
 
-// span is the part of a text from start up to end.
-type span struct{ start, end int }
-
-// find returns the parts of text to hide, looking through that many layers of
-// escapes. If found is not nil, the secrets that it meets are put there.
-func (m *Masker) find(text []byte, layers int, found map[string]bool) []span {
-	// Escapes only make a secret longer.
-	if len(text) < m.shortestForm() {
-		return nil
+// Hide masks the strings, object keys and numbers of the JSON value v. A number
+// whose digits hold a secret becomes a string. v is never changed: the result
+// shares with it every part that holds no secret.
+func (m *Masker) Hide(v any) Hidden {
+	if m == nil {
+		m = &Masker{}
 	}
-	spans := findTokens(text)
-	for set := m; set != nil; set = set.parent {
-		spans = set.appendSecrets(spans, text, found)
+	s := search{Masker: m}
+	masked, changed := s.value(v, elsewhere)
+	if m.add(s.named) {
+		// What has just been learnt may stand in other places of the same value.
+		s = search{Masker: m}
+		masked, changed = s.value(v, elsewhere)
 	}
-	if layers > 0 {
-		for _, style := range escapeStyles {
-			spans = append(spans, m.findEscaped(text, style, layers-1, found)...)
-		}
-	}
-	return spans
+	return Hidden{Value: masked, Changed: changed, Found: s.found()}
 }
 
-// appendSecrets appends where m's own secrets, not its parent's, stand in text.
-func (m *Masker) appendSecrets(spans []span, text []byte, found map[string]bool) []span {
-	for state, end := m.index.next(text, root, 0); state != root; state, end = m.index.next(text, state, end) {
-		// The longest form covers all the others that end here.
-		longest := m.index.nodes[state].longest
-		at := m.forms[longest].spanEndingAt(text, end)
-		if last := len(spans) - 1; last >= 0 && spans[last].start <= at.start && at.start < spans[last].end {
-			spans[last].end = max(spans[last].end, at.end)
-		} else {
-			spans = append(spans, at)
-		}
-		for f := longest; found != nil && f != none; f = m.index.shorter[f] {
-			found[m.forms[f].secret] = true
-		}
-	}
-	return spans
+// Named returns, sorted, the credentials that stand under their names in the JSON value v.
+func Named(v any) []string {
+	s := search{Masker: Following()}
+	s.value(v, elsewhere)
+	return s.found()
 }

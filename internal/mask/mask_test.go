@@ -94,7 +94,8 @@ func TestOverlappingSecretsLeaveNoRemainder(t *testing.T) {
 			}
 		}
 		slices.Sort(wantFound)
-		m := mask.New(secrets[:3]...).With(secrets[3])
+		m := mask.Following(mask.NewSet(secrets[:3]...))
+		m.Add(secrets[3])
 		if got := m.Text(text); got != want.String() {
 			t.Fatalf("%q in %s: got %s, want %s", secrets, text, got, &want)
 		}
@@ -118,9 +119,43 @@ func TestTokensAreMaskedByShapeEvenByANilMasker(t *testing.T) {
 	}
 }
 
-func TestWithLeavesItsParentAlone(t *testing.T) {
-	parent := mask.New("first")
-	child := parent.With("second")
+func TestATokenIsMaskedInBase64AtEachAlignment(t *testing.T) {
+	var m *mask.Masker
+	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
+		for _, before := range []string{"", "/", "//", "https://bide.test/hooks/order/"} {
+			for _, after := range []string{"", "?", "?a", "?a=1"} {
+				encoded := encoding.EncodeToString([]byte(before + token + after))
+				want := mask.New(token).Text(encoded)
+				if got := m.Text(encoded); got != want || !strings.Contains(got, mask.Mask) || len(got) > len(encoded)-len(token) {
+					t.Errorf("%s: got %s, want %s", encoded, got, want)
+				}
+				if got := m.Text(url.QueryEscape(encoded)); len(got) > len(encoded)-len(token) {
+					t.Errorf("%s, percent-encoded: got %s", encoded, got)
+				}
+			}
+		}
+	}
+}
+
+func TestALongSecretBecomesOneMask(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var secret string
+	for len(secret) < 300 {
+		secret += string(rune('a' + random.IntN(26)))
+		if len(secret) < 40 {
+			continue
+		}
+		text := "(" + secret + ") (" + base64.StdEncoding.EncodeToString([]byte("x"+secret)) + ") " + secret[:39]
+		if got, want := mask.New(secret).Text(text), "(***) (e***) "+secret[:39]; got != want {
+			t.Fatalf("%d bytes: got %s", len(secret), got)
+		}
+	}
+}
+
+func TestAMaskerAddsNothingToASetThatItShares(t *testing.T) {
+	set := mask.NewSet("first")
+	parent, child := mask.Following(set), mask.Following(set)
+	child.Add("second")
 	if got := child.Text("first second") + ", " + parent.Text("first second"); got != "*** ***, *** second" {
 		t.Errorf("got %s", got)
 	}
@@ -130,7 +165,7 @@ func TestValueMasksStringsKeysAndNumbersInACopy(t *testing.T) {
 	build := func() any {
 		return map[string]any{
 			"list":   []any{"a s3cret", 7, nil, true},
-			"pin":    []any{94711, 4711.5, json.Number("123456789012345678904711")},
+			"pin":    []any{94711, json.Number("4711.5"), json.Number("123456789012345678904711")},
 			"s3cret": 1, "4711": "s3cret", "***": 3,
 		}
 	}
@@ -157,7 +192,7 @@ func TestAValueWithoutSecretsIsReturnedItself(t *testing.T) {
 }
 
 func TestFoundNamesSecretsAsTheyWereGiven(t *testing.T) {
-	m := mask.New("k3y/+x9", "unused", "line\n").With("in-a-key")
+	m := mask.New("k3y/+x9", "unused", "line\n", "in-a-key")
 	got := m.Found(map[string]any{"in-a-key": []any{"azN5Lyt4OQ==", "%6Cine", token}})
 	if diff := cmp.Diff([]string{"in-a-key", "k3y/+x9", "line\n"}, got); diff != "" {
 		t.Error(diff)
@@ -169,13 +204,13 @@ func BenchmarkValueWithoutSecrets(b *testing.B) {
 	for i := range letters {
 		letters[i] = 'a' + byte(rand.IntN(26))
 	}
-	var v any = map[string]any{"id": 4500000, "price": 1.5, "url": "https://shop.test/bide_a%20b", "pad": string(letters)}
+	var v any = map[string]any{"id": 4500000, "price": json.Number("1.5"), "url": "https://shop.test/bide_a%20b", "pad": string(letters)}
 	for _, count := range []int{0, 10, 1000} {
 		secrets := make([]string, count)
 		for i := range secrets {
 			secrets[i] = fmt.Sprintf("%x%x", rand.Uint64(), rand.Uint64())
 		}
-		m := mask.New(secrets...)
+		m := mask.Following(mask.NewSet(secrets...))
 		b.Run(fmt.Sprint(count, " secrets"), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
@@ -185,10 +220,10 @@ func BenchmarkValueWithoutSecrets(b *testing.B) {
 	}
 }
 
-func BenchmarkWith(b *testing.B) {
+func BenchmarkAdd(b *testing.B) {
 	b.ReportAllocs()
-	m := mask.New("s3cret")
+	set := mask.NewSet("s3cret")
 	for b.Loop() {
-		m.With(token)
+		mask.Following(set).Add(token)
 	}
 }

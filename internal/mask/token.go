@@ -2,6 +2,8 @@ package mask
 
 import (
 	"bytes"
+	"encoding/base64"
+	"iter"
 	"regexp"
 )
 
@@ -15,23 +17,53 @@ const (
 	longestToken  = len(tokenPrefix) + len("xx_") + 64
 )
 
-var leadingToken = regexp.MustCompile("^" + TokenPattern)
+var (
+	leadingToken = regexp.MustCompile("^" + TokenPattern)
+	// encodedPrefixes has the prefix in base64, at each offset into a group. Both alphabets spell it alike.
+	encodedPrefixes = [...]form{
+		base64Form(base64.StdEncoding, tokenPrefix, 0),
+		base64Form(base64.StdEncoding, tokenPrefix, 1),
+		base64Form(base64.StdEncoding, tokenPrefix, 2),
+	}
+)
 
+// findTokens returns where Bide's tokens stand in text, plain or in base64. HTML leaves their characters alone.
 func findTokens(text []byte) []span {
+	if len(text) < shortestToken {
+		return nil
+	}
 	var spans []span
-	for at := 0; ; at += len(tokenPrefix) {
-		skip := bytes.Index(text[at:], []byte(tokenPrefix))
-		if skip < 0 {
-			return spans
-		}
-		at += skip
-		// The regexp gets a copy. Were it to see text, the digits of every number
-		// that is masked would escape to the heap.
-		buffer := buffers.Get().(*[]byte)
-		*buffer = append((*buffer)[:0], text[at:min(at+longestToken, len(text))]...)
-		if token := leadingToken.Find(*buffer); token != nil {
+	for at := range occurrences(text, tokenPrefix) {
+		if token := leadingToken.Find(text[at:min(at+longestToken, len(text))]); token != nil {
 			spans = append(spans, span{at, at + len(token)})
 		}
-		buffers.Put(buffer)
+	}
+	for offset, prefix := range encodedPrefixes {
+		for at := range occurrences(text, prefix.text) {
+			start := prefix.widen(text, span{at, at}).start
+			encoded := text[start:min(start+2*longestToken, len(text))]
+			if token := leadingToken.Find(decodeBase64(encoded, offset)); token != nil {
+				f := base64Form(base64.StdEncoding, string(token), offset)
+				spans = append(spans, f.widen(text, span{at, at + len(f.text)}))
+			}
+		}
+	}
+	return spans
+}
+
+func isToken(text string) bool {
+	return len(text) <= longestToken && leadingToken.FindString(text) == text
+}
+
+// occurrences yields each place where part starts in text.
+func occurrences(text []byte, part string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; ; at += len(part) {
+			skip := bytes.Index(text[at:], view(part))
+			if skip < 0 || !yield(at+skip) {
+				return
+			}
+			at += skip
+		}
 	}
 }

@@ -7,42 +7,28 @@ import (
 	"strconv"
 )
 
-// Value masks the strings, object keys and numbers of the JSON value v. A number
-// whose digits hold a secret becomes a string. v is never changed: the result
-// shares with it every part that holds no secret.
-func (m *Masker) Value(v any) (masked any, changed bool) {
-	return m.value(v, nil)
-}
-
-// Found returns, sorted, the secrets that occur in the JSON value v in any form.
-func (m *Masker) Found(v any) []string {
-	if m == nil {
-		return nil
+// value masks v, which stands in a place of that kind.
+func (s *search) value(v any, in place) (any, bool) {
+	if in == underCredential {
+		return s.credential(v)
 	}
-	found := map[string]bool{}
-	m.value(v, found)
-	return slices.Sorted(maps.Keys(found))
-}
-
-func (m *Masker) value(v any, found map[string]bool) (any, bool) {
 	var digits [32]byte
 	var masked string
 	var changed bool
 	switch v := v.(type) {
 	case string:
-		masked, changed = m.hide(view(v), found)
+		spans := s.appendHeader(s.find(view(v), escapeLayers), in, v, 0)
+		masked, changed = cover(view(v), spans)
 	case json.Number:
-		masked, changed = m.hide(view(string(v)), found)
+		masked, changed = s.number(view(string(v)))
 	case int:
-		masked, changed = m.hide(strconv.AppendInt(digits[:0], int64(v), 10), found)
-	case float64:
-		masked, changed = m.hide(strconv.AppendFloat(digits[:0], v, 'f', -1, 64), found)
+		masked, changed = s.number(strconv.AppendInt(digits[:0], int64(v), 10))
 	case []any:
-		if list := m.list(v, found); list != nil {
+		if list := s.list(v, in); list != nil {
 			return list, true
 		}
 	case map[string]any:
-		if object := m.object(v, found); object != nil {
+		if object := s.object(v, in); object != nil {
 			return object, true
 		}
 	}
@@ -52,10 +38,44 @@ func (m *Masker) value(v any, found map[string]bool) (any, bool) {
 	return v, false
 }
 
+func (s *search) number(digits []byte) (string, bool) {
+	return cover(digits, s.appendSecrets(nil, digits))
+}
+
+// credential masks all of a value that stands under the name of a credential.
+func (s *search) credential(v any) (any, bool) {
+	if s.learnLeaves(v) {
+		return Mask, true
+	}
+	return v, false
+}
+
+// learnLeaves learns the texts and numbers of v, and says whether it has any that hide something.
+func (s *search) learnLeaves(v any) (hides bool) {
+	switch v := v.(type) {
+	case string:
+		s.learn(v)
+		return hidesSomething(v)
+	case json.Number:
+		return s.learnLeaves(string(v))
+	case int:
+		return s.learnLeaves(strconv.Itoa(v))
+	case []any:
+		for _, item := range v {
+			hides = s.learnLeaves(item) || hides
+		}
+	case map[string]any:
+		for _, field := range v {
+			hides = s.learnLeaves(field) || hides
+		}
+	}
+	return hides
+}
+
 // list returns a masked copy of list, or nil if it holds no secret.
-func (m *Masker) list(list []any, found map[string]bool) (masked []any) {
+func (s *search) list(list []any, in place) (masked []any) {
 	for i, item := range list {
-		if item, changed := m.value(item, found); changed {
+		if item, changed := s.value(item, in); changed {
 			if masked == nil {
 				masked = slices.Clone(list)
 			}
@@ -66,12 +86,17 @@ func (m *Masker) list(list []any, found map[string]bool) (masked []any) {
 }
 
 // object returns a masked copy of object, or nil if it holds no secret.
-func (m *Masker) object(object map[string]any, found map[string]bool) (masked map[string]any) {
+func (s *search) object(object map[string]any, in place) (masked map[string]any) {
 	var secretKeys []string
 	for key, field := range object {
-		field, changed := m.value(field, found)
-		if len(m.find(view(key), escapeLayers, found)) > 0 {
-			secretKeys, changed = append(secretKeys, key), true
+		under := elsewhere
+		if s.follows {
+			under = placeUnder(key, in)
+		}
+		field, changed := s.value(field, under)
+		if len(s.find(view(key), escapeLayers)) > 0 {
+			secretKeys = append(secretKeys, key)
+			changed = true
 		}
 		if changed {
 			if masked == nil {
@@ -81,20 +106,20 @@ func (m *Masker) object(object map[string]any, found map[string]bool) (masked ma
 		}
 	}
 	if secretKeys != nil {
-		m.maskKeys(masked, secretKeys)
+		s.maskKeys(masked, secretKeys)
 	}
 	return masked
 }
 
 // maskKeys renames keys of object. Those that come out alike are numbered, so
 // that no field is lost.
-func (m *Masker) maskKeys(object map[string]any, keys []string) {
+func (s *search) maskKeys(object map[string]any, keys []string) {
 	slices.Sort(keys)
 	clashes := map[string]int{}
 	for _, key := range keys {
 		field := object[key]
 		delete(object, key)
-		base := m.Text(key)
+		base, _ := cover(view(key), s.find(view(key), escapeLayers))
 		name := base
 		for _, taken := object[name]; taken; _, taken = object[name] {
 			clashes[base]++

@@ -109,8 +109,11 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 		return Admitted{}, err
 	}
 	run.Logs = logsFor(w, a)
+	if a.source == ledger.FromEvent {
+		a.trigger, a.credentials = takeCredentials(a.trigger)
+	}
 	scope := &triggerScope{installation: installed, run: run, zone: w.Zone, trigger: a.trigger}
-	masker := installed.masker.With(a.credentials...)
+	masker := installed.masker(a.credentials...)
 
 	key, fault := dedupeKey(w, a, scope)
 	fault = cmp.Or(a.fault, fault)
@@ -146,7 +149,7 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 		write.Expires = now.Add(dedupeWindow)
 		b.add(write)
 	}
-	trigger := &ledger.Trigger{Hidden: masker.Found(a.trigger), Rejections: a.keys.Rejections}
+	trigger := &ledger.Trigger{Hidden: masker.Found(a.trigger), HiddenByName: true, Rejections: a.keys.Rejections}
 	if trigger.Data, err = value.Encode(a.trigger); err != nil {
 		return Admitted{}, err
 	}

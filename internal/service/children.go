@@ -50,9 +50,7 @@ func (w *Work) startChild(ctx context.Context, e *engine.Errand, now time.Time) 
 	if call.Await {
 		a.awaitedAt = e.Path
 	}
-	if w.run.TriggerMatters {
-		a.credentials = w.archive.trigger.Hidden
-	}
+	a.credentials = w.machine.Masker().Found(call.Input)
 	admitted, err := s.admit(ctx, &w.batch, a)
 	// A false `if` makes no run, and leaves nothing to wait for.
 	return engine.Finding{Child: admitted.Run, Arrived: admitted.Run == ""}, err
@@ -103,6 +101,7 @@ func (w *Work) lookAtChild(ctx context.Context, path, child string) (engine.Find
 		found.Failure = &engine.Failure{Code: "too_large", Message: fmt.Sprintf("called run %s, whose output is past the limit of 4 MB", child)}
 	default:
 		found.Output, err = value.Load(result.Output)
+		w.recall(found.Output, result.Hidden)
 	}
 	return found, err
 }
@@ -116,7 +115,8 @@ func (w *Work) tellParent(ctx context.Context, now time.Time) error {
 	}
 	result := &ledger.ChildResult{Run: run.ID, Status: run.Status, Reason: run.Reason}
 	if run.Status == engine.Succeeded {
-		output, err := w.machine.Output()
+		output, hidden, err := w.output()
+		result.Hidden = hidden
 		if result.TooLarge = errors.Is(err, value.ErrTooLarge); err != nil && !result.TooLarge {
 			return err
 		}

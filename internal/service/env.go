@@ -17,12 +17,13 @@ func (w *Work) env(ctx context.Context) (engine.Env, error) {
 	if run.CallbackKey == nil && len(w.version.Callbacks) > 0 {
 		run.CallbackKey = s.chance.bytes(tokenBytes)
 	}
+	archive := &recallingArchive{archive: w.archive, masker: installed.masker(), sets: installed.credentialSets}
 	env := engine.Env{
 		Workflow: w.version, ID: run.ID, Version: run.Version, Logs: run.Logs, Awaited: run.AwaitedAt != "",
 		Keys:               engine.Keys{Root: cmp.Or(run.KeyRoot, run.ID)},
 		ExpireWaitingAfter: current.ExpireWaitingAfter, NotifyRetrying: len(current.Notify[workflow.OnRetrying]) > 0,
-		Secrets: installed.secrets, Vars: installed.vars, Masker: installed.masker,
-		Archive: w.archive, Random: s.chance.fraction,
+		Secrets: installed.secrets, Vars: installed.vars, Masker: archive.masker,
+		Archive: archive, Random: s.chance.fraction,
 		CallbackURL: func(path string) string { return s.callbackURL(run, path) },
 	}
 	if run.TriggerMatters {
@@ -30,7 +31,8 @@ func (w *Work) env(ctx context.Context) (engine.Env, error) {
 		if err != nil {
 			return env, err
 		}
-		env.Masker, env.Keys.Rejections = env.Masker.With(trigger.Hidden...), trigger.Rejections
+		archive.recallTrigger(trigger)
+		env.Keys.Rejections = trigger.Rejections
 	}
 	return env, nil
 }

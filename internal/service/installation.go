@@ -20,10 +20,19 @@ var installationKey = store.Key{Partition: ledger.Installation, Sort: ledger.Hea
 // installation is a snapshot of the secrets and variables.
 type installation struct {
 	secrets, vars map[string]string
-	// masker hides every secret, since one can come back through a reply, a record or a child.
-	masker  *mask.Masker
-	version store.Version
-	readAt  time.Time
+	// hidden has every secret, since one can come back through a reply, a record or a child.
+	hidden *mask.Set
+	// credentialSets is handed on from each snapshot to the next.
+	credentialSets *credentialSets
+	version        store.Version
+	readAt         time.Time
+}
+
+// masker returns a new masker for the secrets, credentials by their names, and more.
+func (i *installation) masker(more ...string) *mask.Masker {
+	masker := mask.Following(i.hidden)
+	masker.Add(more...)
+	return masker
 }
 
 func (s *Service) installed(ctx context.Context) (*installation, error) {
@@ -32,7 +41,8 @@ func (s *Service) installed(ctx context.Context) (*installation, error) {
 		return nil, err
 	}
 	now := s.now()
-	if cached := s.installation.Load(); cached != nil && cached.version == version && now.Sub(cached.readAt) < cacheAge {
+	cached := s.installation.Load()
+	if cached != nil && cached.version == version && now.Sub(cached.readAt) < cacheAge {
 		return cached, nil
 	}
 	fresh := &installation{version: version, readAt: now, secrets: map[string]string{}}
@@ -46,7 +56,12 @@ func (s *Service) installed(ctx context.Context) (*installation, error) {
 	maps.Copy(fresh.secrets, kept)
 	maps.Copy(fresh.secrets, s.config.Secrets)
 	maps.Copy(fresh.vars, s.config.Vars)
-	fresh.masker = mask.New(slices.Collect(maps.Values(fresh.secrets))...)
+	fresh.hidden = mask.NewSet(slices.Collect(maps.Values(fresh.secrets))...)
+	if cached != nil {
+		fresh.credentialSets = cached.credentialSets
+	} else {
+		fresh.credentialSets = newCache[resultKey, *mask.Set](cachedCredentialSets)
+	}
 	s.installation.Store(fresh)
 	return fresh, nil
 }

@@ -97,7 +97,7 @@ func (s *Service) tell(ctx context.Context, key store.Key, notice *ledger.Notice
 	_, id := ledger.Kind(key)
 	message := workflow.Notification{
 		ID: id, Channel: to.Channel, Workflow: notice.Workflow, On: notice.On, Count: notice.Count, At: notice.At,
-		Run: notice.Latest.Run, Step: notice.Latest.Step, Reason: notice.Latest.Reason, Link: s.runLink(notice.Latest.Run),
+		Run: notice.Latest.Run, Step: notice.Latest.Step, Reason: installed.masker().Text(notice.Latest.Reason), Link: s.runLink(notice.Latest.Run),
 	}
 	var failure *engine.Failure
 	if message.Address, err = address(to, &triggerScope{installation: installed, run: &ledger.Run{TriggeredAt: s.now()}, zone: time.UTC}); err != nil {
@@ -113,7 +113,7 @@ func (s *Service) tell(ctx context.Context, key store.Key, notice *ledger.Notice
 	}
 	again = failure.Transient && s.now().Sub(notice.At) < noticeLife
 	s.log.ErrorContext(ctx, "a notification was not delivered", "workflow", notice.Workflow, "run", message.Run,
-		"channel", to.Channel, "error", installed.masker.Text(failure.Message), "will_retry", again)
+		"channel", to.Channel, "error", installed.masker().Text(failure.Message), "will_retry", again)
 	return again, nil
 }
 

@@ -3,10 +3,12 @@ package service
 import (
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"bide/internal/engine"
 	"bide/internal/ledger"
+	"bide/internal/mask"
 	"bide/internal/store"
 	"bide/internal/value"
 	"bide/internal/workflow"
@@ -47,49 +49,49 @@ func loadObject(data []byte) (map[string]any, error) {
 	return object, err
 }
 
-// Record returns a record's fields.
-func (s *Service) Record(ctx context.Context, key workflow.RecordKey) (map[string]any, error) {
+func (s *Service) existingRecord(ctx context.Context, key workflow.RecordKey) (storedRecord, error) {
 	r, err := s.readRecord(ctx, recordSubject(key))
 	if err == nil && r.fields == nil {
 		err = errorf(ErrNotFound, "there is no record %s", key)
 	}
-	return r.fields, err
+	return r, err
 }
 
-// PatchRecord applies a JSON merge patch, and creates the record if need be. It returns the new fields.
-func (s *Service) PatchRecord(ctx context.Context, key workflow.RecordKey, patch map[string]any) (fields map[string]any, err error) {
-	err = s.update(ctx, func(b *batch) (err error) {
-		if fields, err = s.patchRecord(ctx, b, key, patch, 0, s.now()); len(b.writes) > 0 {
-			s.audit(ctx, b, "record.set", key.String(), "")
-		}
-		return err
-	})
-	return fields, err
+// Record returns a record's fields, unmasked.
+func (s *Service) Record(ctx context.Context, key workflow.RecordKey) (map[string]any, error) {
+	return s.RecordFor(ctx, Token{Role: ledger.Admin}, key)
+}
+
+// PatchRecord applies a JSON merge patch, and creates the record if need be. It returns the new fields, unmasked.
+func (s *Service) PatchRecord(ctx context.Context, key workflow.RecordKey, patch map[string]any) (map[string]any, error) {
+	return s.PatchRecordFor(ctx, Token{Role: ledger.Admin}, key, patch)
 }
 
 // DeleteRecord removes a record. A wait on it fails.
 func (s *Service) DeleteRecord(ctx context.Context, key workflow.RecordKey) error {
 	return s.update(ctx, func(b *batch) error {
-		r, err := s.readRecord(ctx, recordSubject(key))
+		r, err := s.existingRecord(ctx, key)
 		if err != nil {
 			return err
 		}
-		if r.fields == nil {
-			return errorf(ErrNotFound, "there is no record %s", key)
-		}
-		s.writeRecord(b, r, nil, 0, s.now())
+		s.writeRecord(b, r, nil, nil, 0, s.now())
 		b.removal = true
 		s.audit(ctx, b, "record.delete", key.String(), "")
 		return nil
 	})
 }
 
-func (s *Service) patchRecord(ctx context.Context, b *batch, key workflow.RecordKey, patch map[string]any, depth int, now time.Time) (map[string]any, error) {
-	r, err := s.readRecord(ctx, recordSubject(key))
-	if err != nil {
-		return nil, err
-	}
-	fields := merge(r.fields, patch)
+// recordChange is a merge patch, and what its writer knows.
+type recordChange struct {
+	patch map[string]any
+	// masker knows the credentials in the record and in the patch.
+	masker *mask.Masker
+	// depth is that of the runs that the change triggers.
+	depth int
+}
+
+func (s *Service) patchRecord(b *batch, r storedRecord, change recordChange, now time.Time) (map[string]any, error) {
+	fields := merge(r.fields, change.patch)
 	if r.fields != nil && value.Equal(fields, r.fields) {
 		return r.fields, nil
 	}
@@ -98,9 +100,9 @@ func (s *Service) patchRecord(ctx context.Context, b *batch, key workflow.Record
 		return nil, err
 	}
 	if len(encoded) > MaxRecordSize {
-		return nil, errorf(ErrTooLarge, "record %s would be larger than the limit of 256 KB", key)
+		return nil, errorf(ErrTooLarge, "record %s/%s would be larger than the limit of 256 KB", r.subject.Name, r.subject.Key)
 	}
-	s.writeRecord(b, r, encoded, depth, now)
+	s.writeRecord(b, r, encoded, change.masker.Found(fields), change.depth, now)
 	return fields, nil
 }
 
@@ -122,13 +124,14 @@ func merge(fields, patch map[string]any) map[string]any {
 	return merged
 }
 
-func (s *Service) writeRecord(b *batch, r storedRecord, encoded []byte, depth int, now time.Time) {
+func (s *Service) writeRecord(b *batch, r storedRecord, encoded []byte, hidden []string, depth int, now time.Time) {
 	pending := &ledger.Pending{Depth: depth}
 	if encoded != nil { // a deletion triggers nothing, and must stay small
 		pending.Old = r.head.Fields
+		pending.Hidden = slices.Concat(hidden, r.head.Hidden)
 	}
 	id := s.addVersion(b, r.subject, r.head.Last, encoded, pending, now)
-	head := ledger.Put(ledger.InSubject(r.subject, ledger.Head), &ledger.SubjectHead{Last: id, At: now, Fields: encoded}).If(r.version)
+	head := ledger.Put(ledger.InSubject(r.subject, ledger.Head), &ledger.SubjectHead{Last: id, At: now, Fields: encoded, Hidden: hidden}).If(r.version)
 	if encoded == nil {
 		head.Expires = now.Add(versionRetention)
 	} else {
@@ -141,18 +144,31 @@ func (s *Service) writeRecord(b *batch, r storedRecord, encoded []byte, depth in
 func (w *Work) recordStep(ctx context.Context, e *engine.Errand, now time.Time) (any, error) {
 	if e.Record.Set != nil {
 		w.takeTurn(recordSubject(e.Record.Key))
-		return w.service.patchRecord(ctx, &w.batch, e.Record.Key, e.Record.Set, e.Depth, now)
 	}
-	r, err := w.service.readRecord(ctx, recordSubject(e.Record.Key))
-	if r.fields == nil {
+	r, err := w.readRecord(ctx, recordSubject(e.Record.Key))
+	switch {
+	case err != nil:
 		return nil, err
+	case e.Record.Set != nil:
+		return w.service.patchRecord(&w.batch, r, recordChange{patch: e.Record.Set, masker: w.machine.Masker(), depth: e.Depth}, now)
+	case r.fields == nil:
+		return nil, nil
 	}
-	return r.fields, err
+	return r.fields, nil
+}
+
+// readRecord reads a record for the run, whose masker learns the credentials in it.
+func (w *Work) readRecord(ctx context.Context, subject engine.Subject) (storedRecord, error) {
+	r, err := w.service.readRecord(ctx, subject)
+	if err == nil {
+		w.recall(r.fields, r.head.Hidden)
+	}
+	return r, err
 }
 
 func (w *Work) lookAtRecord(ctx context.Context, look *engine.LookErrand) (engine.Finding, error) {
 	const versionsAtOnce = 20
-	r, err := w.service.readRecord(ctx, look.Subject)
+	r, err := w.readRecord(ctx, look.Subject)
 	if err != nil {
 		return engine.Finding{}, err
 	}
@@ -168,6 +184,7 @@ func (w *Work) lookAtRecord(ctx context.Context, look *engine.LookErrand) (engin
 		if err != nil {
 			return found, err
 		}
+		w.recall(fields, item.Hidden)
 		found.Versions, seen = append(found.Versions, engine.RecordVersion{ID: item.id, At: item.At, Fields: fields}), item.id
 	}
 	// Versions expire, and the head does not.
@@ -210,6 +227,7 @@ func (s *Service) triggerOnRecord(ctx context.Context, subject engine.Subject, i
 		}
 		_, err = s.admitNow(ctx, admission{
 			definition: d, source: ledger.FromRecord, trigger: trigger, deliveryID: "record/" + key + "/" + id, depth: pending.Depth, since: id,
+			credentials: pending.Hidden,
 		}, nil)
 		return ignoreCallers(err)
 	})

@@ -8,6 +8,7 @@ import (
 	"bide/internal/engine"
 	"bide/internal/history"
 	"bide/internal/ledger"
+	"bide/internal/mask"
 	"bide/internal/store"
 	"bide/internal/value"
 	"bide/internal/workflow"
@@ -40,12 +41,15 @@ type Run struct {
 
 func summary(run *ledger.Run, w *workflow.Workflow) Run {
 	return Run{
-		ID: run.ID, Workflow: run.Workflow, Version: run.Version, Status: run.Status, Source: run.Source, Parent: run.Parent, Reason: run.Reason,
+		ID: run.ID, Workflow: run.Workflow, Version: run.Version, Status: run.Status, Source: run.Source, Parent: run.Parent, Reason: shownReason(run),
 		TriggeredAt: history.Shown(run.TriggeredAt), StartedAt: history.Shown(run.StartedAt), WakeAt: history.Shown(run.WakeAt),
 		EndedAt: history.Shown(run.EndedAt), RestartAt: history.Shown(run.RestartAt), Logs: run.Logs, Timezone: w.Zone.String(),
 		Successor: run.Successor,
 	}
 }
+
+// shownReason masks what an earlier release left in a reason. Newer ones are stored masked.
+func shownReason(run *ledger.Run) string { return mask.Following().Text(run.Reason) }
 
 // Runs lists runs, newest first. A part may be short, or even empty, and still have a Next.
 func (s *Service) Runs(ctx context.Context, f ledger.Filter, after string, limit int) (List[Run], error) {
@@ -84,6 +88,7 @@ func (s *Service) past(ctx context.Context, id string) (*ledger.Run, history.Run
 		Workflow: w, State: &run.State, Link: "/api/runs/" + run.ID,
 		Hidden:        run.Logs == workflow.LogsNever || run.Logs == workflow.LogsOnError && run.Status == engine.Succeeded,
 		LoopsUnlogged: run.Logs == workflow.LogsTopLevel,
+		Masker:        mask.Following(),
 		Index:         s.indexOf(run),
 		Scan: func(from, to int, visit func(int, *engine.Entry) error) (err error) {
 			// A part is in memory whole, so it is the shorter the larger the run's entries are.
@@ -119,16 +124,25 @@ func (s *Service) Run(ctx context.Context, id string) (Run, error) {
 		return Run{}, err
 	}
 	shown := summary(run, past.Workflow)
-	if shown.Steps, err = history.Steps(past); err != nil || past.Hidden {
-		return shown, err
+	if !past.Hidden {
+		if shown.Trigger, err = s.maskTrigger(ctx, run.ID, past.Masker); err != nil {
+			return shown, err
+		}
 	}
-	if shown.Trigger, err = s.maskedTrigger(ctx, run.ID); len(shown.Trigger) > history.MaxInline {
+	if len(shown.Trigger) > history.MaxInline {
 		shown.Trigger, shown.Links = nil, map[string]string{"trigger": past.Link + "/trigger"}
 	}
+	shown.Steps, err = history.Steps(past)
 	return shown, err
 }
 
+// maskedTrigger returns a run's trigger data, masked, or nil if it is no longer kept.
 func (s *Service) maskedTrigger(ctx context.Context, id string) ([]byte, error) {
+	return s.maskTrigger(ctx, id, mask.Following())
+}
+
+// maskTrigger also tells the masker of the run's steps those credentials that an earlier release did not mask in them.
+func (s *Service) maskTrigger(ctx context.Context, id string, steps *mask.Masker) ([]byte, error) {
 	trigger, version, err := ledger.Get[ledger.Trigger](ctx, s.store, ledger.InRun(id, ledger.TriggerSort))
 	if err != nil || version == store.Absent {
 		return nil, err
@@ -141,7 +155,10 @@ func (s *Service) maskedTrigger(ctx context.Context, id string) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	if masked, changed := installed.masker.With(trigger.Hidden...).Value(data); changed {
+	if !trigger.HiddenByName {
+		steps.Add(mask.Named(data)...)
+	}
+	if masked, changed := installed.masker(trigger.Hidden...).Value(data); changed {
 		return value.Encode(masked)
 	}
 	return trigger.Data, nil

@@ -27,7 +27,8 @@ func scrub(item store.Item, logs workflow.Logs) (store.Write, error) {
 		}
 		for i := range entry.Records {
 			record := &entry.Records[i]
-			if record.Kept = nil; logs != workflow.LogsTopLevel {
+			record.Kept, record.Hidden = nil, nil
+			if logs != workflow.LogsTopLevel {
 				record.Input, record.Shown = nil, nil
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // addVersion appends to a subject's log, and makes the version's delivery due. It returns the version's id.
 func (s *Service) addVersion(b *batch, subject engine.Subject, last string, data []byte, pending *ledger.Pending, now time.Time) string {
 	id := s.chance.idAfter(last, now)
-	version := ledger.Put(ledger.InSubject(subject, ledger.VersionPrefix+id), &ledger.SubjectVersion{At: now, Data: data})
+	version := ledger.Put(ledger.InSubject(subject, ledger.VersionPrefix+id), &ledger.SubjectVersion{At: now, Data: data, Hidden: pending.Hidden})
 	// A record's version gets its expiry once it is delivered, however late that is.
 	if subject.Kind == engine.EventSubject {
 		version.Expires = now.Add(versionRetention)

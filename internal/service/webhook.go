@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"bide/internal/ledger"
-	"bide/internal/mask"
 	"bide/internal/signature"
 	"bide/internal/workflow"
 )
@@ -84,8 +83,8 @@ func (h Hook) Deliver(ctx context.Context, r Request) (Admitted, error) {
 	}
 	a := admission{
 		definition: h.definition, source: ledger.FromWebhook,
-		trigger:     map[string]any{"body": r.Body, "headers": headers, "query": queryValue(r.Query)},
-		credentials: mask.Credentials(r.Header), deliveryID: r.Header.Get("Idempotency-Key"),
+		trigger:    map[string]any{"body": r.Body, "headers": headers, "query": queryValue(r.Query)},
+		deliveryID: r.Header.Get("Idempotency-Key"),
 	}
 	if hook := h.definition.current.Trigger.Webhook; hook.Auth == workflow.AuthSignature {
 		a.deliveryID = signature.DeliveryID(hook.Scheme, r.Header, r.Body)

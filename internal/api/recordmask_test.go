@@ -8,7 +8,7 @@ import (
 
 func TestAViewerCannotReadATokenFromAReply(t *testing.T) {
 	r := newRig(t)
-	r.apply("login", `steps: [{id: a, http: {url: "https://x.test/token", json: "${{ trigger.body }}"}}]`)
+	r.apply("login", `steps: [{id: a, http: {url: "https://x.test/token", headers: {Authorization: "${{ trigger.body.access_token }}"}}}]`)
 	run := "runs/" + r.start("login", `{"access_token": "ya29.a-token"}`)
 	r.await(run, "succeeded")
 	viewer := bearer(r.token("viewer"))

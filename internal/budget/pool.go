@@ -1,0 +1,209 @@
+package budget
+
+import (
+	"slices"
+	"sync"
+)
+
+// Pool is an amount that claims draw on. Each claim is in a lane, which is usually a workflow.
+//
+// Fairness: a lane may hold no more than it leaves free, and the last quarter of the pool is kept
+// for lanes that hold little. So lanes whose work hangs leave room for others. Lanes that wait are served
+// in turn, and within a lane the oldest claim comes first.
+//
+// Progress: claims grow while they hold room, so all holders could end up waiting for each other. To prevent that, one
+// claim of each lane, its leader, is exempt from the lane's share, and one leader at a time, the overdrawn one,
+// is taken off the pool's books and never waits. The most in use is thus the capacity and one claim.
+type Pool struct {
+	capacity int
+	// allowance is what a claim may use before it draws on the pool.
+	allowance int
+
+	mu    sync.Mutex
+	free  int
+	lanes map[string]*lane
+	// queue has the lanes with waiting claims, the next to be served first.
+	queue     []*lane
+	overdrawn *Claim
+	tickets   uint64
+}
+
+type lane struct {
+	// held leaves out the overdrawn claim, and members does not.
+	held, members int
+	leader        *Claim
+	// waiting has the leader first, and then the oldest.
+	waiting []*Claim
+}
+
+// NewPool returns a pool that is all free.
+func NewPool(capacity, allowance int) *Pool {
+	return &Pool{capacity: capacity, allowance: allowance, free: capacity, lanes: map[string]*lane{}}
+}
+
+// Capacity is the size of the pool.
+func (p *Pool) Capacity() int { return p.capacity }
+
+// Contended says whether any claim is waiting.
+func (p *Pool) Contended() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.queue) > 0
+}
+
+// Claim returns a claim that holds nothing yet.
+func (p *Pool) Claim(lane string) *Claim { return &Claim{pool: p, laneName: lane} }
+
+// cover gives a claim all that it uses. If it must wait for that, cover returns a channel that is closed when the wait is over.
+func (p *Pool) cover(c *Claim) <-chan struct{} {
+	if c.granted == nil && !p.coverNow(c) {
+		p.enqueue(c)
+	}
+	return c.granted
+}
+
+func (p *Pool) coverNow(c *Claim) bool {
+	if c.closed || c.used <= max(c.held, p.allowance) {
+		return true
+	}
+	l := p.join(c)
+	if len(l.waiting) > 0 && !l.before(c, l.waiting[0]) {
+		return false
+	}
+	overdrawn := p.overdrawn
+	granted := p.grant(c)
+	if p.overdrawn != overdrawn {
+		p.serve() // what the claim held is free now
+	}
+	return granted
+}
+
+func (p *Pool) join(c *Claim) *lane {
+	if c.lane != nil {
+		return c.lane
+	}
+	c.lane = p.lanes[c.laneName]
+	if c.lane == nil {
+		c.lane = &lane{}
+		p.lanes[c.laneName] = c.lane
+	}
+	c.lane.members++
+	p.tickets++
+	c.ticket = p.tickets
+	return c.lane
+}
+
+func (l *lane) before(a, b *Claim) bool {
+	return a == l.leader || b != l.leader && a.ticket < b.ticket
+}
+
+// grant gives a claim what it lacks, if the rules allow that.
+func (p *Pool) grant(c *Claim) bool {
+	l, more := c.lane, c.used-c.held
+	if c == p.overdrawn {
+		c.held = c.used
+		return true
+	}
+	left := p.free - more
+	plentiful := left >= p.capacity/4
+	modest := (l.held+more)*16 <= p.free || l.held == 0 && left >= 0 && more <= max(p.capacity/256, 1)
+	if modest || plentiful && l.held+more <= left {
+		p.book(c, more)
+		return true
+	}
+	if l.leader != nil && l.leader != c {
+		return false
+	}
+	switch {
+	case plentiful:
+		p.book(c, more)
+	case p.overdrawn == nil:
+		p.book(c, -c.held)
+		p.overdrawn = c
+		c.held = c.used
+	default:
+		return false
+	}
+	l.leader = c
+	return true
+}
+
+// book changes what a claim holds.
+func (p *Pool) book(c *Claim, change int) {
+	c.held += change
+	if c != p.overdrawn {
+		c.lane.held += change
+		p.free -= change
+	}
+}
+
+func (p *Pool) enqueue(c *Claim) {
+	l := c.lane
+	if len(l.waiting) == 0 {
+		p.queue = append(p.queue, l)
+	}
+	place := len(l.waiting)
+	for place > 0 && l.before(c, l.waiting[place-1]) {
+		place--
+	}
+	l.waiting = slices.Insert(l.waiting, place, c)
+	c.granted = make(chan struct{})
+}
+
+// dequeue ends a claim's wait, and sends its lane to the back of the queue.
+func (p *Pool) dequeue(c *Claim) {
+	l := c.lane
+	l.waiting = slices.DeleteFunc(l.waiting, func(other *Claim) bool { return other == c })
+	p.queue = slices.DeleteFunc(p.queue, func(other *lane) bool { return other == l })
+	if len(l.waiting) > 0 {
+		p.queue = append(p.queue, l)
+	}
+	close(c.granted)
+	c.granted = nil
+}
+
+// serve grants waiting claims until none can be.
+func (p *Pool) serve() {
+	for i := 0; i < len(p.queue); {
+		if next := p.queue[i].waiting[0]; p.grant(next) {
+			p.dequeue(next)
+			i = 0
+		} else {
+			i++
+		}
+	}
+}
+
+// shrink lowers what a claim uses, and ends any wait of its. One that then draws on nothing leaves its lane.
+func (p *Pool) shrink(c *Claim, used int) {
+	c.used = used
+	l := c.lane
+	if l == nil {
+		return
+	}
+	if c.granted != nil {
+		p.dequeue(c)
+	}
+	if used > p.allowance {
+		p.book(c, min(used-c.held, 0))
+	} else {
+		p.book(c, -c.held)
+		p.leave(c)
+	}
+	p.serve()
+}
+
+func (p *Pool) leave(c *Claim) {
+	l := c.lane
+	c.lane = nil
+	if p.overdrawn == c {
+		p.overdrawn = nil
+	}
+	if l.leader == c {
+		l.leader = nil
+	}
+	l.members--
+	if l.members == 0 {
+		delete(p.lanes, c.laneName)
+	}
+}

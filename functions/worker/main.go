@@ -20,7 +20,7 @@ func main() {
 		}
 		tasks, err := task.New(task.Config{
 			AllowHosts: runtime.AllowHosts, AllowedTargets: runtime.AllowedTargets,
-			SMTPURL: smtpURL, MailFrom: runtime.MailFrom,
+			SMTPURL: smtpURL, MailFrom: runtime.MailFrom, MaxIdle: runtime.Budget.Idle,
 			Stack: &task.Stack{AWS: runtime.AWS, BusARN: runtime.BusARN, FunctionPrefix: runtime.FunctionPrefix},
 		})
 		if err != nil {

@@ -62,6 +62,12 @@ type Run struct {
 	now   time.Time
 	// horizon, unless zero, is the time by which an attempt must be over.
 	horizon time.Time
+	// crowded says that the room has refused an attempt.
+	room    Room
+	crowded bool
+	// working is the step that a panic would be blamed on, and broken has the paths of those that were.
+	working position
+	broken  map[string]bool
 
 	changes     Changes
 	entry       Entry
@@ -118,12 +124,15 @@ func (r *Run) Abort(status Status, fault *Fault) {
 	r.finish(status, fault, nil)
 }
 
-// SetTime tells the run what time it is. The time since the last call counts as work.
+// SetTime tells the run what time it is. The time since the last call counts as work, unless the run only waited for room.
 func (r *Run) SetTime(now time.Time) {
-	if now.After(r.now) {
-		r.state.Totals.Worked += now.Sub(r.now)
-		r.now = now
+	if !now.After(r.now) {
+		return
 	}
+	if !r.crowded || r.Attempting() {
+		r.state.Totals.Worked += now.Sub(r.now)
+	}
+	r.now = now
 }
 
 // SetHorizon lets only those attempts start that will be over by then.
@@ -143,6 +152,7 @@ func (r *Run) Advance() (*Errand, error) {
 			return errand, r.archiveFail
 		}
 	}
+	r.working = position{}
 	return nil, r.archiveFail
 }
 
@@ -151,6 +161,7 @@ func (r *Run) Busy() bool { return r.nextReady() != nil }
 
 // Take returns the changes. With snapshot the caller stores the whole state, so an entry without records is left out.
 func (r *Run) Take(snapshot bool) Changes {
+	r.working = position{}
 	changes := r.changes
 	entry := r.entry
 	for _, b := range r.state.Branches {
@@ -210,20 +221,28 @@ func (r *Run) ready(b *Branch) bool {
 	case open.Watch != nil && open.Watch.Look:
 		return true
 	case open.Status == Pending || open.Status == Running:
-		return r.horizon.IsZero() || !r.now.Add(b.step().Timeout).After(r.horizon)
+		return r.fitsHorizon(b) && (!r.crowded || !b.atTask())
 	}
 	due := r.due(b)
 	return !due.IsZero() && !due.After(r.now)
 }
 
+func (r *Run) fitsHorizon(b *Branch) bool {
+	return r.horizon.IsZero() || !r.now.Add(b.step().Timeout).After(r.horizon)
+}
+
 // work takes a ready branch one move further.
 func (r *Run) work(b *Branch) *Errand {
+	if b.Open == nil && (b.Position == len(b.steps) || r.halted(b)) {
+		r.working = position{}
+		r.close(b)
+		return nil
+	}
+	if !r.enter(b) {
+		return nil
+	}
 	if b.Open == nil {
-		if b.Position == len(b.steps) || r.halted(b) {
-			r.close(b)
-		} else {
-			r.begin(b)
-		}
+		r.begin(b)
 		return nil
 	}
 	if b.Open.Watch != nil {

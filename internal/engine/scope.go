@@ -172,6 +172,9 @@ func (r *Run) data(record *Record, entry int) (any, error) {
 	if encoded == nil {
 		return nil, nil
 	}
+	if err := r.hold(encoded); err != nil {
+		return nil, err
+	}
 	data, err := value.Load(encoded)
 	return data, r.check(err)
 }

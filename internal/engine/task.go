@@ -32,13 +32,18 @@ func (r *Run) workOnTask(b *Branch, task workflow.Task) {
 	if r.failedOn(b, err) {
 		return
 	}
+	attempt := &Attempt{Path: b.path(), Step: b.step(), Call: call, Timeout: b.step().Timeout}
+	if !r.admit(b, attempt) {
+		return
+	}
 	// A step found running lost its worker, and that same attempt is made again.
 	if open.Status != Running {
 		open.Status, open.WakeAt, open.Note = Running, time.Time{}, ""
 		open.Attempts++
 		r.touch(b)
 	}
-	open.attempt = &Attempt{Path: b.path(), Number: open.Attempts, Step: b.step(), Call: call, Timeout: b.step().Timeout}
+	attempt.Number = open.Attempts
+	open.attempt = attempt
 }
 
 // Awaits says whether the run still wants the outcome of an attempt in flight.
@@ -62,6 +67,9 @@ func (r *Run) Complete(a *Attempt, outcome Outcome) {
 	}
 	open, failure := b.Open, outcome.Failure
 	open.attempt = nil
+	if !r.enter(b) {
+		return
+	}
 	if failure == nil {
 		r.succeed(b, a.Call.Input(), outcome.Output)
 		return

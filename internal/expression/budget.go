@@ -23,6 +23,15 @@ type Meter interface {
 	Spend(work int) int
 }
 
+// Room is a Scope whose evaluations draw on the memory of the process.
+type Room interface {
+	// Take returns once there is room for that many more bytes.
+	Take(bytes int) error
+}
+
+// roomStep is how much an evaluation builds before it takes room for that, so that most never do.
+const roomStep = 64 << 10
+
 // What things cost in units of work.
 const (
 	nodeCost   = 60    // one operator, access or call
@@ -44,7 +53,9 @@ type evaluation struct {
 	scope        Scope
 	work, memory int
 	// metered is the part of work that the scope has been told of.
-	metered  int
+	metered int
+	// roomFor is the part of memory that room has been taken for.
+	roomFor  int
 	patterns map[string]pattern
 }
 
@@ -74,7 +85,21 @@ func (ev *evaluation) allocate(bytes int) error {
 	if ev.memory += bytes; ev.memory > maxMemory {
 		return errTooMuchMemory
 	}
+	if ev.memory-ev.roomFor >= roomStep {
+		if err := ev.takeRoom(); err != nil {
+			return err
+		}
+	}
 	return ev.spend(bytes)
+}
+
+func (ev *evaluation) takeRoom() error {
+	more := ev.memory - ev.roomFor
+	ev.roomFor = ev.memory
+	if room, draws := ev.scope.(Room); draws {
+		return room.Take(more)
+	}
+	return nil
 }
 
 // newText accounts for text that was just built.

@@ -61,9 +61,12 @@ type Run struct {
 
 	Lease Lease `cbor:"18,keyasint,omitzero"`
 	// Takeovers counts the workers in a row that died with the journal at TakenOverAt entries.
-	Takeovers   int   `cbor:"19,keyasint,omitempty"`
-	TakenOverAt int   `cbor:"20,keyasint,omitempty"`
-	Timer       Timer `cbor:"21,keyasint,omitzero"`
+	Takeovers   int `cbor:"19,keyasint,omitempty"`
+	TakenOverAt int `cbor:"20,keyasint,omitempty"`
+	// Blamed counts those of them that had no other run in their process, and Trial is how the latest one works.
+	Blamed int   `cbor:"50,keyasint,omitempty"`
+	Trial  Trial `cbor:"51,keyasint,omitempty"`
+	Timer  Timer `cbor:"21,keyasint,omitzero"`
 
 	// Pokes lists the paths of steps whose subjects have news.
 	Pokes []string `cbor:"22,keyasint,omitempty"`
@@ -107,6 +110,18 @@ type Lease struct {
 	Worker uint64    `cbor:"1,keyasint"`
 	Until  time.Time `cbor:"2,keyasint"`
 }
+
+// Trial says how far a run that may be killing its workers is kept from other runs.
+type Trial int
+
+// The trials, from the least strict.
+const (
+	NoTrial Trial = 0
+	// Apart is without any other such run.
+	Apart Trial = 1
+	// Alone is without any other run.
+	Alone Trial = 2
+)
 
 // Timer is the last wake that was armed for an item. At is zero if it no longer stands.
 type Timer struct {
@@ -160,6 +175,7 @@ func (r *Run) Poke(path string) {
 func (r *Run) Resume(version int, onCurrent bool) {
 	r.State, r.Version, r.ResumedOnCurrent = *r.State.Resume(), version, onCurrent
 	r.Status, r.Reason, r.Takeovers = engine.Queued, "", 0
+	r.Blamed, r.Trial = 0, NoTrial
 	r.Stage, r.Flow.Throttle = AtSlot, "" // it needs its slot back, but it has started already
 	r.EndedAt, r.KeepUntil, r.RestartAt, r.AnswerBy = time.Time{}, time.Time{}, time.Time{}, time.Time{}
 }

@@ -2,10 +2,10 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
+	"bide/internal/budget"
 	"bide/internal/ledger"
 	"bide/internal/store"
 	"bide/internal/wake"
@@ -62,13 +62,30 @@ func (s *Service) ShareOf(ctx context.Context, key store.Key) (wake.Share, error
 }
 
 func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{}) error {
-	switch kind, _ := ledger.Kind(w.Key); kind {
-	case ledger.RunKind:
+	kind, _ := ledger.Kind(w.Key)
+	if kind == ledger.RunKind {
 		deadline, bounded := ctx.Deadline()
 		if bounded {
 			deadline = deadline.Add(-deadlineMargin)
 		}
 		return s.drive(ctx, s.Work(w, deadline), nudges)
+	}
+	if b := s.config.Budget; b != nil {
+		// A notification holds a connection and reads a reply, as an attempt does. Other items evaluate the triggers of the runs that they start.
+		pool := b.Work
+		if kind == ledger.NoticeKind {
+			pool = b.Transfers
+			connection := b.Attempts.Claim("/" + kind)
+			defer connection.Close()
+			if err := connection.Take(ctx, 1); err != nil {
+				return err
+			}
+		}
+		claim := pool.Claim("/" + kind)
+		defer claim.Close()
+		ctx = budget.WithClaim(ctx, claim)
+	}
+	switch kind {
 	case ledger.RecordKind, ledger.EventKind:
 		return s.deliver(ctx, ledger.SubjectOf(w.Key))
 	case ledger.ScheduleKind:
@@ -85,56 +102,4 @@ func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{
 		return s.reopenGate(ctx, w.Key)
 	}
 	return fmt.Errorf("a wake for %q, which is no kind of item that can be due", w.Key.Partition)
-}
-
-// drive makes a run's attempts, each in a goroutine, until the worker lets go of the run.
-func (s *Service) drive(ctx context.Context, work *Work, nudges <-chan struct{}) error {
-	work.turns = &s.turns
-	flights := newFlights(ctx, s.config.Tasks)
-	defer flights.abortAll()
-	timer := time.NewTimer(recheckEvery)
-	defer timer.Stop()
-
-	var results []Result
-	var failingSince time.Time
-	for {
-		plan, err := work.Step(ctx, results...)
-		if results = results[:0]; err != nil {
-			// While there is a result to lose, a store in trouble is waited for, as long as the lease might last.
-			// On a full disk nobody else could take the run over either, so the result is kept until there is room.
-			if failingSince.IsZero() {
-				failingSince = s.now()
-				s.log.WarnContext(ctx, "a run could not be stored; trying again", "run", work.id, "error", err)
-			}
-			patient := s.now().Sub(failingSince) <= s.config.Lease || errors.Is(err, store.ErrFull) && !s.draining.Load()
-			if len(work.inFlight) == 0 || !patient {
-				return err
-			}
-			plan = Plan{Next: s.now().Add(time.Second)}
-		} else {
-			failingSince = time.Time{}
-		}
-		if plan.Done {
-			return nil
-		}
-		flights.follow(plan)
-
-		if pause := plan.Next.Sub(s.now()); pause > 0 {
-			timer.Reset(min(pause, recheckEvery))
-			select {
-			case result := <-flights.landed:
-				results = append(results, result)
-			case <-nudges:
-				work.Recheck()
-			case <-timer.C:
-				work.Recheck()
-			case <-ctx.Done():
-			}
-		}
-		results = flights.collect(results)
-		// Outcomes after this are those of attempts that we cut off ourselves.
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"bide/internal/budget"
 	"bide/internal/engine"
 	"bide/internal/history"
 	"bide/internal/hours"
@@ -18,12 +19,24 @@ import (
 // largeValue is the size from which reading a value again at each wake would make a loop with waits quadratic.
 const largeValue = 8 << 10
 
-// largeValues keeps the last few large things that were read of runs, which never change.
+// journalRead is about how many bytes of a journal a worker reads at once.
+const journalRead = value.MaxSize
+
+// earlierStepBytes is what one step takes in an engine.Earlier.
+const earlierStepBytes = 250
+
+// largeValues keeps the large things that were last read of runs, which never change.
 type largeValues struct {
-	triggers *lru.Cache[string, *openTrigger]
-	results  *lru.Cache[resultKey, any]
-	earlier  *lru.Cache[resultKey, *engine.Earlier]
+	triggers *budget.Cache[string, *openTrigger]
+	results  *budget.Cache[resultKey, decoded]
+	earlier  *budget.Cache[resultKey, *engine.Earlier]
 	indexes  *lru.Cache[string, *history.Index]
+}
+
+// decoded is a value with the memory that it takes.
+type decoded struct {
+	data  any
+	bytes int
 }
 
 type resultKey struct {
@@ -31,11 +44,16 @@ type resultKey struct {
 	entry, record int
 }
 
-func newLargeValues() *largeValues {
+func newLargeValues(capacity int) *largeValues {
 	return &largeValues{
-		newCache[string, *openTrigger](8), newCache[resultKey, any](8), newCache[resultKey, *engine.Earlier](4), newCache[string, *history.Index](8),
+		triggers: budget.NewCache[string](capacity*3/8, func(t *openTrigger) int { return triggerBytes(t.Trigger) }),
+		results:  budget.NewCache[resultKey](capacity*3/8, func(d decoded) int { return d.bytes }),
+		earlier:  budget.NewCache[resultKey](capacity/4, func(e *engine.Earlier) int { return earlierStepBytes * len(e.Steps) }),
+		indexes:  newCache[string, *history.Index](8),
 	}
 }
+
+func triggerBytes(t *ledger.Trigger) int { return len(t.Data) + budget.Decoded(t.Data) }
 
 // openTrigger is a run's trigger item, with its data decoded.
 type openTrigger struct {
@@ -50,6 +68,9 @@ type archive struct {
 	service *Service
 	run     string
 	trigger *openTrigger
+	// room and state are nil unless a worker draws on the budget.
+	room  *room
+	state *engine.State
 }
 
 func (a *archive) openTrigger() (*openTrigger, error) {
@@ -58,13 +79,14 @@ func (a *archive) openTrigger() (*openTrigger, error) {
 	}
 	if a.trigger, _ = a.service.admitted.Peek(a.run); a.trigger != nil {
 		a.service.admitted.Remove(a.run)
-		return a.trigger, nil
+		return a.trigger, a.room.hold(triggerBytes(a.trigger.Trigger))
 	}
 	cache := a.service.large.triggers
-	if a.trigger, _ = cache.Get(a.run); a.trigger != nil {
+	if cached, found := cache.Get(a.run); found && a.room.tryHold(triggerBytes(cached.Trigger)) {
+		a.trigger = cached
 		return a.trigger, nil
 	}
-	stored, err := mustGet[ledger.Trigger](a.ctx, a.service.store, ledger.InRun(a.run, ledger.TriggerSort))
+	stored, err := a.readTrigger()
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +98,23 @@ func (a *archive) openTrigger() (*openTrigger, error) {
 		cache.Add(a.run, a.trigger)
 	}
 	return a.trigger, nil
+}
+
+// readTrigger takes room for decoding the trigger. If it must wait for that it reads the item again, so that those who wait hold nothing.
+func (a *archive) readTrigger() (*ledger.Trigger, error) {
+	key := ledger.InRun(a.run, ledger.TriggerSort)
+	stored, err := mustGet[ledger.Trigger](a.ctx, a.service.store, key)
+	if err != nil {
+		return nil, err
+	}
+	bytes := triggerBytes(stored)
+	if a.room.tryHold(bytes) {
+		return stored, nil
+	}
+	if err := a.room.hold(bytes); err != nil {
+		return nil, err
+	}
+	return mustGet[ledger.Trigger](a.ctx, a.service.store, key)
 }
 
 func (a *archive) Trigger() (any, error) {
@@ -91,23 +130,44 @@ func (a *archive) Page(list string, number int) ([]any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := a.room.Hold(page.Items); err != nil {
+		return nil, err
+	}
 	items, err := value.Load(page.Items)
-	decoded, _ := items.([]any)
-	return decoded, err
+	loaded, _ := items.([]any)
+	return loaded, err
 }
 
+// Scan reads a large journal in parts, going by the size of its average entry.
 func (a *archive) Scan(from, to int, visit func(int, *engine.Entry) error) error {
-	return ledger.Entries(a.ctx, a.service.store, a.run, from, to, visit)
+	if a.state == nil || to < 0 {
+		return ledger.Entries(a.ctx, a.service.store, a.run, from, to, visit)
+	}
+	total := a.state.Totals.Bytes
+	// An entry is held both as it was stored and decoded.
+	bytes := 2 * min(total, journalRead)
+	if err := a.room.Take(bytes); err != nil {
+		return err
+	}
+	defer a.room.give(bytes)
+	part := max(a.state.Entries/(total/journalRead+1), 1)
+	for ; from < to; from += part {
+		if err := ledger.Entries(a.ctx, a.service.store, a.run, from, min(from+part, to), visit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *archive) Value(of engine.Result, load func() (any, error)) (any, error) {
 	key, cache := resultKey{a.run, of.Entry, of.Record}, a.service.large.results
-	if data, cached := cache.Get(key); cached {
-		return data, nil
+	if cached, found := cache.Get(key); found && a.room.tryHold(cached.bytes) {
+		return cached.data, nil
 	}
+	before := a.room.keptBytes()
 	data, err := load()
 	if size, _ := value.Size(data); err == nil && size >= largeValue {
-		cache.Add(key, data)
+		cache.Add(key, decoded{data, max(a.room.keptBytes()-before, size)})
 	}
 	return data, err
 }

@@ -2,8 +2,11 @@ package service
 
 import (
 	"context"
+	"log/slog"
+	"runtime/debug"
 	"slices"
 
+	"bide/internal/budget"
 	"bide/internal/engine"
 	"bide/internal/value"
 )
@@ -12,47 +15,73 @@ import (
 type flights struct {
 	ctx   context.Context
 	tasks Tasks
+	log   *slog.Logger
 	// next passes an attempt to a goroutine whose last one has landed, so that a stack need not grow again.
 	next   chan flight
 	landed chan Result
 	over   chan struct{}
-	aborts map[*engine.Attempt]context.CancelFunc
+	flying map[*engine.Attempt]flight
+	// unstored has the seats of the results that were collected, and are still in memory.
+	unstored []seat
 }
 
 type flight struct {
-	ctx     context.Context
+	ctx     *attemptContext
 	attempt *engine.Attempt
+	seat    seat
 }
 
-func newFlights(ctx context.Context, tasks Tasks) *flights {
+func newFlights(ctx context.Context, tasks Tasks, log *slog.Logger) *flights {
 	return &flights{
-		ctx: ctx, tasks: tasks, next: make(chan flight), landed: make(chan Result, 1), over: make(chan struct{}),
-		aborts: map[*engine.Attempt]context.CancelFunc{},
+		ctx: ctx, tasks: tasks, log: log, next: make(chan flight), landed: make(chan Result, 1), over: make(chan struct{}),
+		flying: map[*engine.Attempt]flight{},
 	}
 }
 
-func (f *flights) follow(plan Plan) {
+func (f *flights) follow(plan Plan, room *room) {
 	for _, attempt := range plan.Abort {
-		f.forget(attempt)
-	}
-	for _, attempt := range plan.Start {
-		ctx, abort := context.WithTimeout(f.ctx, attempt.Timeout)
-		f.aborts[attempt] = abort
-		select {
-		case f.next <- flight{ctx, attempt}:
-		default:
-			go f.fly(flight{ctx, attempt})
+		if aborted, wanted := f.forget(attempt); wanted {
+			aborted.release()
 		}
 	}
+	for _, attempt := range plan.Start {
+		seat := room.takeSeat(attempt)
+		started := flight{newAttemptContext(budget.WithClaim(f.ctx, seat.transfer), attempt.Timeout), attempt, seat}
+		if seat.transfer != nil {
+			seat.transfer.OnWait = started.ctx.pause
+		}
+		f.flying[attempt] = started
+		select {
+		case f.next <- started:
+		default:
+			go f.fly(started)
+		}
+	}
+	room.releaseAdmitted()
 }
 
 func (f *flights) fly(current flight) {
 	for more := true; more; current, more = <-f.next {
 		select {
-		case f.landed <- Result{current.attempt, f.tasks.Perform(current.ctx, current.attempt.Call)}:
+		case f.landed <- f.perform(current):
 		case <-f.over:
 		}
 	}
+}
+
+func (f *flights) perform(current flight) (result Result) {
+	result.Attempt = current.attempt
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.log.ErrorContext(f.ctx, "a task panicked, so its step fails", "step", current.attempt.Path, "panic", cause, "stack", string(debug.Stack()))
+			result.Outcome = engine.Outcome{Failure: engine.PanicFailure()}
+		}
+	}()
+	result.Outcome = f.tasks.Perform(current.ctx, current.attempt.Call)
+	if current.seat.transfer != nil {
+		result.bytes = current.seat.transfer.Held()
+	}
+	return result
 }
 
 // collect adds the results that are there already, so that they share a commit.
@@ -60,28 +89,45 @@ func (f *flights) fly(current flight) {
 func (f *flights) collect(results []Result) []Result {
 	for room := value.MaxSize; room > 0 && len(f.landed) > 0; {
 		result := <-f.landed
+		results = append(results, result)
 		size, err := value.Size(result.Outcome.Output)
-		if results, room = append(results, result), room-size; err != nil {
+		if err != nil {
 			break
 		}
+		room -= size
 	}
-	return slices.DeleteFunc(results, func(r Result) bool { return !f.forget(r.Attempt) })
+	return slices.DeleteFunc(results, func(r Result) bool {
+		seat, wanted := f.forget(r.Attempt)
+		f.unstored = append(f.unstored, seat)
+		return !wanted
+	})
 }
 
-// forget ends an attempt, and says whether it was still wanted.
-func (f *flights) forget(attempt *engine.Attempt) bool {
-	abort, wanted := f.aborts[attempt]
+// forget ends an attempt, and returns its seat if it was still wanted.
+func (f *flights) forget(attempt *engine.Attempt) (seat, bool) {
+	ended, wanted := f.flying[attempt]
 	if wanted {
-		abort()
-		delete(f.aborts, attempt)
+		ended.ctx.abort()
+		delete(f.flying, attempt)
 	}
-	return wanted
+	return ended.seat, wanted
+}
+
+// stored frees the seats of the results that were collected.
+func (f *flights) stored() {
+	for _, seat := range f.unstored {
+		seat.release()
+	}
+	clear(f.unstored)
+	f.unstored = f.unstored[:0]
 }
 
 func (f *flights) abortAll() {
 	close(f.over)
 	close(f.next)
-	for _, abort := range f.aborts {
-		abort()
+	f.stored()
+	for _, aborted := range f.flying {
+		aborted.ctx.abort()
+		aborted.seat.release()
 	}
 }

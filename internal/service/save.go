@@ -12,8 +12,11 @@ import (
 	"bide/internal/wake"
 )
 
-// checkpointEvery bounds how much of the journal anyone must read to learn a run's state.
-const checkpointEvery = 64
+// These bound how much of the journal anyone must read to learn a run's state, in entries and in bytes.
+const (
+	checkpointEvery = 64
+	checkpointBytes = 2 << 20
+)
 
 // save decides whether the worker keeps the run, parks it, hands it over or ends it, and commits.
 func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
@@ -22,6 +25,7 @@ func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	header = w.shortenTrial(now) || header
 	owes := len(run.State.Totals.Duties) > 0
 	plan := Plan{Next: now}
 
@@ -33,7 +37,7 @@ func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
 		plan.Done = !w.scheduleChores(now)
 	case !run.State.Started():
 		plan.Done = !w.pinBefore(run.Due, now)
-	case m.Attempting() || (owes || m.Busy()) && !w.outOfTime(now):
+	case m.Attempting() || (owes || m.Busy() || m.Crowded()) && !w.outOfTime(now):
 		if !held || run.Lease.Until.Sub(now) <= w.service.config.Lease/2 {
 			w.claim(now)
 			header = true
@@ -46,6 +50,7 @@ func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
 	}
 
 	header = header || !w.holdsLease() || m.Replied() || run.State.Entries-w.checkpoint >= checkpointEvery
+	header = header || run.State.Totals.Bytes-w.bytesAtCheckpoint >= checkpointBytes
 	plan.Start, err = w.commit(ctx, now, header, held)
 	return plan, err
 }
@@ -64,7 +69,7 @@ func (w *Work) claim(now time.Time) {
 // letGo parks the run, or hands it to the next worker. It returns false if a chore is left for this one.
 func (w *Work) letGo(now time.Time, owes bool) (done bool) {
 	run := w.run
-	run.Lease = ledger.Lease{}
+	run.Lease, run.Trial = ledger.Lease{}, ledger.NoTrial
 	parking, parked := w.machine.Parking()
 	if !parked || owes {
 		run.Status, run.Reason, run.WakeAt, run.Due = engine.Running, "", time.Time{}, ready(now).At
@@ -122,11 +127,13 @@ func (w *Work) commit(ctx context.Context, now time.Time, header, heldLease bool
 	if header {
 		run.Stored, w.checkpoint = written.Item, run.State.Entries
 		run.Stored.Version = version
+		w.bytesAtCheckpoint = run.State.Totals.Bytes
 		if w.version.Trigger.Sync() {
 			w.service.awaited.nudge(run.ID)
 		}
 	}
 	if changes.Entry != nil {
+		w.room.countOutputs(changes.Entry)
 		w.service.reportRecords(run, changes.Entry.Records)
 	}
 	return changes.Start, nil

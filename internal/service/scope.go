@@ -1,9 +1,11 @@
 package service
 
 import (
+	"context"
 	"errors"
 	"time"
 
+	"bide/internal/budget"
 	"bide/internal/ledger"
 )
 
@@ -13,6 +15,16 @@ type triggerScope struct {
 	run     *ledger.Run
 	zone    *time.Location
 	trigger map[string]any
+	// ctx, unless nil, has the claim that its evaluations draw on.
+	ctx context.Context
+}
+
+// Take implements expression.Room.
+func (s *triggerScope) Take(bytes int) error {
+	if s.ctx == nil {
+		return nil
+	}
+	return budget.ClaimOf(s.ctx).Take(s.ctx, bytes)
 }
 
 func (s *triggerScope) Root(name string) (any, error) {

@@ -15,6 +15,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"bide/internal/budget"
 	"bide/internal/engine"
 	"bide/internal/hours"
 	"bide/internal/metrics"
@@ -51,6 +52,9 @@ type Config struct {
 	// Lease is how long a run stays with a worker that has gone silent. Zero means a minute.
 	Lease time.Duration
 
+	// Budget is the memory and the connections that Advance may use. Nil sets no limit.
+	Budget *budget.Budget
+
 	// IndexLag is how far the store's indexes are taken to be behind.
 	IndexLag time.Duration
 	// BulkWidth is how many runs a bulk job acts on at once. Zero means one, in order, so that a simulation repeats.
@@ -78,7 +82,7 @@ type Service struct {
 	chance    *chance
 	startedAt time.Time
 
-	versions  *lru.Cache[versionKey, *workflow.Workflow]
+	versions  *budget.Cache[versionKey, *workflow.Workflow]
 	calendars *lru.Cache[calendarKey, *hours.Calendar]
 	large     *largeValues
 	// admitted has the small triggers of runs that are on their way to a worker of this process.
@@ -88,6 +92,7 @@ type Service struct {
 	// working holds the partitions that a goroutine of this process is advancing, and awaited the runs whose callers wait.
 	working, awaited signals
 	turns            turns
+	trials           trials
 	draining         atomic.Bool
 }
 
@@ -107,6 +112,10 @@ func New(config Config) *Service {
 	if config.Vault == nil {
 		config.Vault = storedVault{config.Store}
 	}
+	caches := defaultCaches
+	if config.Budget != nil {
+		caches = config.Budget.Caches
+	}
 	return &Service{
 		config:    config,
 		store:     config.Store,
@@ -114,12 +123,18 @@ func New(config Config) *Service {
 		chance:    newChance(config.Entropy),
 		startedAt: config.Now(),
 		admitted:  newCache[string, *openTrigger](256),
-		versions:  newCache[versionKey, *workflow.Workflow](4096),
+		versions:  budget.NewCache[versionKey](caches/3, compiledBytes),
 		calendars: newCache[calendarKey, *hours.Calendar](64),
-		large:     newLargeValues(),
+		large:     newLargeValues(caches * 2 / 3),
 		turns:     turns{queues: map[engine.Subject]*turnQueue{}},
 	}
 }
+
+// defaultCaches is the bytes of the caches of a service that has no budget.
+const defaultCaches = 192 << 20
+
+// compiledBytes estimates the memory of a compiled workflow.
+func compiledBytes(w *workflow.Workflow) int { return 4<<10 + 20*len(w.Source) }
 
 func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	cache, _ := lru.New[K, V](size) // fails only for a size below 1

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/budget"
 	"bide/internal/engine"
 	"bide/internal/ledger"
 	"bide/internal/wake"
 	"bide/internal/workflow"
 )
 
-// Work is one worker's time with one run. It starts no goroutine and never waits,
-// so that Advance can drive it in real time and the simulator in virtual time.
+// Work is one worker's time with one run. It starts no goroutine, and waits only where its driver
+// has given it turns or a budget, so that Advance can drive it in real time and the simulator in virtual time.
 type Work struct {
 	service *Service
 	id      string
@@ -30,13 +31,18 @@ type Work struct {
 	archive    *archive
 	batch      batch
 	// checkpoint is the length of the journal that the stored header reflects.
-	checkpoint int
+	checkpoint, bytesAtCheckpoint int
 	// fresh says that the next commit, if it only claims the run, need not be durable before the first attempt.
 	fresh bool
 
 	// turns is nil unless the driver lets the work wait for other workers. turn ends the one that it has.
 	turns *turns
 	turn  func()
+	// budget and pass are nil in the same way. room is the worker's part of the budget, once it knows the run's workflow.
+	budget *budget.Budget
+	room   *room
+	pass   *pass
+	panics panics
 
 	inFlight []*engine.Attempt
 	// results are kept until they are stored, so that a failed commit repeats no attempt.
@@ -50,6 +56,8 @@ type Work struct {
 type Result struct {
 	Attempt *engine.Attempt
 	Outcome engine.Outcome
+	// bytes is the room that the attempt holds.
+	bytes int
 }
 
 // Plan is what the driver of a Work does next.
@@ -77,9 +85,10 @@ func (w *Work) Recheck() { w.recheck = true }
 // Step takes in the results, and moves the run on by one commit. After an error it may be called again.
 func (w *Work) Step(ctx context.Context, results ...Result) (plan Plan, err error) {
 	w.results = append(w.results, results...)
+	defer w.tidyRoom()
 	err = retryConflicts(ctx, func() (err error) {
 		defer w.endTurn()
-		if plan, err = w.step(ctx, w.service.now()); err != nil {
+		if plan, err = w.stepSafely(ctx, w.service.now()); err != nil {
 			w.run = nil
 		}
 		return err
@@ -97,6 +106,9 @@ func (w *Work) Step(ctx context.Context, results ...Result) (plan Plan, err erro
 		return true
 	})
 	w.inFlight, w.results = append(w.inFlight, plan.Start...), nil
+	if end := w.followTrial(); !end.IsZero() && end.Before(plan.Next) {
+		plan.Next = end
+	}
 	return plan, nil
 }
 
@@ -111,11 +123,17 @@ func (w *Work) step(ctx context.Context, now time.Time) (Plan, error) {
 		return w.takeOver(ctx, now)
 	case run.Status.Ended() || len(run.Chores) > 0:
 		return w.doChores(ctx, now)
+	case w.panics.run:
+		return w.failForPanic(ctx, now)
 	}
 
 	m := w.machine
 	m.SetTime(now)
 	m.SetHorizon(w.horizon(now))
+	if err := w.prepareStep(); err != nil {
+		return Plan{}, err
+	}
+	ctx = w.room.withClaim(ctx)
 	for _, result := range w.results {
 		m.Complete(result.Attempt, result.Outcome)
 	}
@@ -126,8 +144,11 @@ func (w *Work) step(ctx context.Context, now time.Time) (Plan, error) {
 	if err := w.startOrCancel(ctx, now); err != nil {
 		return Plan{}, err
 	}
-	if err := w.runErrands(ctx, now); err != nil {
-		return Plan{}, err
+	// What follows these results may be what killed the last worker, so they are stored first.
+	if len(w.results) == 0 || !w.stuck() {
+		if err := w.runErrands(ctx, now); err != nil {
+			return Plan{}, err
+		}
 	}
 	plan, err := w.save(ctx, now)
 	w.progressed = w.progressed || err == nil
@@ -171,7 +192,7 @@ func (w *Work) runErrands(ctx context.Context, now time.Time) error {
 // horizon is the time by which attempts must be over. The first are always made, or a short deadline would hand over for ever.
 func (w *Work) horizon(now time.Time) time.Time {
 	switch {
-	case w.service.draining.Load():
+	case w.service.draining.Load(), w.pass.mustMakeWay():
 		return now.Add(-time.Nanosecond)
 	case !w.progressed:
 		return time.Time{}
@@ -210,7 +231,7 @@ func (w *Work) load(ctx context.Context, now time.Time) (err error) {
 		return err
 	}
 	run := w.run
-	w.checkpoint = run.State.Entries
+	w.checkpoint, w.bytesAtCheckpoint = run.State.Entries, run.State.Totals.Bytes
 	if run.Status.Parked() && !run.Timer.At.After(now) {
 		w.batch.woken = run.Timer
 	}
@@ -225,6 +246,11 @@ func (w *Work) load(ctx context.Context, now time.Time) (err error) {
 	}
 	w.fresh = s.claimMayBeLost(run, w.version)
 	w.archive = &archive{ctx: ctx, service: s, run: run.ID}
+	w.enterRoom(ctx)
+	if w.room != nil {
+		w.dropData()
+		w.archive.room, w.archive.state = w.room, &run.State
+	}
 	env := engine.Env{Workflow: w.version, Archive: w.archive}
 	if !run.Status.Ended() {
 		if env, err = w.env(ctx); err != nil {
@@ -232,6 +258,10 @@ func (w *Work) load(ctx context.Context, now time.Time) (err error) {
 		}
 	}
 	w.machine = engine.Load(env, &run.State, now)
+	if w.room != nil {
+		w.machine.SetRoom(w.room)
+	}
+	w.machine.FailAt(w.panics.steps)
 	w.machine.FollowCalendars()
 	if w.holdsLease() {
 		for _, attempt := range w.inFlight {

@@ -29,6 +29,9 @@ var passingCodes = []string{
 
 const codeAWS = "aws_error"
 
+// sdkCopies is how many times its length a reply from AWS is taken to need, once it is read and decoded.
+const sdkCopies = 8
+
 var errorCodePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9.]{0,79}$`)
 
 // callTarget is callAWS for a step that names a target. send gets it located.
@@ -111,6 +114,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	resp, err := x.transport.RoundTrip(req)
 	if x.err = err; err == nil {
 		x.status, x.retryAfter = resp.StatusCode, resp.Header.Get("Retry-After")
+		resp.Body = newArriving(req.Context(), resp, sdkCopies)
 	}
 	return resp, err
 }

@@ -2,15 +2,12 @@ package task
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"bide/internal/engine"
-	"bide/internal/payload"
-	"bide/internal/value"
 	"bide/internal/workflow"
 )
 
@@ -41,7 +38,7 @@ func (e *Executor) follow(ctx context.Context, call *workflow.HTTPCall, req *req
 		if err != nil {
 			return engine.Outcome{Failure: failureOf(ctx, err, req.mayNotRepeat(call))}
 		}
-		body, err := readBody(resp)
+		body, err := readBody(ctx, resp)
 		_ = resp.Body.Close()
 
 		switch {
@@ -79,21 +76,6 @@ func (e *Executor) statusFailure(resp *http.Response, body any) *engine.Failure 
 
 func isTransientStatus(status int) bool {
 	return status == http.StatusTooManyRequests || status/100 == 5
-}
-
-func readBody(resp *http.Response) (any, error) {
-	if resp.ContentLength > value.MaxSize && resp.Body != http.NoBody {
-		return nil, value.ErrTooLarge
-	}
-	sent, plain, err := payload.Read(resp.Body, resp.Header.Get("Content-Encoding"))
-	switch {
-	case errors.Is(err, payload.ErrUnsupported), errors.Is(err, payload.ErrCorrupt):
-		// The request has had its effect, so what came is kept as it is.
-		return payload.ParseReply(sent, "")
-	case err != nil:
-		return nil, err
-	}
-	return payload.ParseReply(plain, resp.Header.Get("Content-Type"))
 }
 
 func headersOf(resp *http.Response) map[string]any {

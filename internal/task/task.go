@@ -3,6 +3,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +38,9 @@ type Config struct {
 	// Emit takes the EventBridge envelope of an emit step that names no bus, where there
 	// is no Stack. Its errors are transient, so it must drop an id that it has seen.
 	Emit func(ctx context.Context, envelope map[string]any) error
+
+	// MaxIdle is how many idle connections are kept for written hosts, and how many for others. Zero means 512.
+	MaxIdle int
 
 	// Transport, if set, gets every HTTP request in place of the network, and no address
 	// rule applies. Its errors count as sent but unanswered, and as a timeout if
@@ -78,8 +82,9 @@ func New(config Config) (*Executor, error) {
 	}
 	e := &Executor{trusted: config.Transport, untrusted: config.Transport, account: account, mail: mail, emit: config.Emit, now: config.Now}
 	if config.Transport == nil {
-		e.trusted = newTransport(guard{trusted: true, connect: connectTCP}, defaultMaxIdle)
-		e.untrusted = newTransport(guard{allowed: allowed, connect: connectTCP}, defaultMaxIdle)
+		maxIdle := cmp.Or(config.MaxIdle, defaultMaxIdle)
+		e.trusted = newTransport(guard{trusted: true, connect: connectTCP}, maxIdle)
+		e.untrusted = newTransport(guard{allowed: allowed, connect: connectTCP}, maxIdle)
 	}
 	if e.now == nil {
 		e.now = time.Now

@@ -2,6 +2,8 @@
 package inbound
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -9,10 +11,18 @@ import (
 	"strings"
 
 	"bide/internal/api/problem"
+	"bide/internal/budget"
 	"bide/internal/ledger"
 	"bide/internal/payload"
 	"bide/internal/service"
 	"bide/internal/value"
+)
+
+const (
+	// gzipRatio is the most that deflate can expand.
+	gzipRatio = 1032
+	// decodingCopies is how often a body is copied on its way to the store.
+	decodingCopies = 3
 )
 
 // Bearer returns the token of the Authorization header, or "".
@@ -60,10 +70,28 @@ func BodyAsSent(r *http.Request) (sent, plain []byte, err error) {
 	if r.ContentLength > value.MaxSize {
 		return nil, nil, BadBody(value.ErrTooLarge)
 	}
-	if sent, plain, err = payload.Read(r.Body, r.Header.Get("Content-Encoding")); err != nil {
+	sent, plain, err = payload.Read(r.Body, "")
+	if encoding := r.Header.Get("Content-Encoding"); err == nil && encoding != "" {
+		plain, err = inflate(r.Context(), sent, encoding)
+	}
+	if err == nil {
+		err = budget.ClaimOf(r.Context()).Take(r.Context(), decodingCopies*len(plain)+budget.Decoded(plain))
+	}
+	if err != nil {
 		return nil, nil, BadBody(err)
 	}
 	return sent, plain, nil
+}
+
+// inflate first takes room for the most that the body can expand to, since a stranger's gzip may lie about that.
+func inflate(ctx context.Context, sent []byte, encoding string) ([]byte, error) {
+	claim, most := budget.ClaimOf(ctx), min(len(sent)*gzipRatio, value.MaxSize)
+	if err := claim.Take(ctx, most); err != nil {
+		return nil, err
+	}
+	_, plain, err := payload.Read(bytes.NewReader(sent), encoding)
+	claim.Give(most - len(plain))
+	return plain, err
 }
 
 // LargeBody is Body with a higher limit, of whole megabytes. A compressed body keeps to the usual one.
@@ -86,8 +114,11 @@ func tooLarge(limit int64) *problem.Error {
 	return problem.New(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d MB", limit>>20)
 }
 
-// BadBody returns the problem for an error of package payload or value.
+// BadBody returns the problem for an error of package payload or value. One that the server's reading gave stands as it is.
 func BadBody(err error) *problem.Error {
+	if refusal, ok := errors.AsType[*problem.Error](err); ok {
+		return refusal
+	}
 	switch {
 	case errors.Is(err, value.ErrTooLarge):
 		return tooLarge(value.MaxSize)

@@ -17,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
+	"bide/internal/budget"
 	"bide/internal/metrics/emf"
 	"bide/internal/runtime/aws/vault"
 	"bide/internal/service"
@@ -30,6 +31,9 @@ const tickGrace = 3 * time.Minute
 // indexLag allows for DynamoDB's indexes, which are normally a fraction of a second behind, but have no bound.
 const indexLag = 2 * time.Second
 
+// outsideHeap is the memory that Go does not count: the program itself, and what Lambda runs beside it.
+const outsideHeap = 40 << 20
+
 // Runtime is one function's view of the stack.
 type Runtime struct {
 	Settings
@@ -37,6 +41,8 @@ type Runtime struct {
 	Log *slog.Logger
 	// AWS acts as the function's role.
 	AWS aws.Config
+	// Budget follows the function's memory size.
+	Budget *budget.Budget
 }
 
 // Start builds a function's handler, once a cold start, and serves its invocations. It does not return.
@@ -54,7 +60,7 @@ func Start[Handler any](build func(context.Context, Runtime) (Handler, error)) {
 	exitOn(err)
 	sdk, err := config.LoadDefaultConfig(ctx)
 	exitOn(err)
-	handler, err := build(ctx, Runtime{Settings: settings, Log: log, AWS: sdk})
+	handler, err := build(ctx, Runtime{Settings: settings, Log: log, AWS: sdk, Budget: budget.ForFunction(budget.Enforce(outsideHeap))})
 	exitOn(err)
 	lambda.Start(handler)
 }
@@ -82,6 +88,7 @@ func (r Runtime) Service(executor Executor) *service.Service {
 		ExpireItems: true,
 		PublicURL:   r.publicURL,
 		Lease:       r.lease,
+		Budget:      r.Budget,
 		IndexLag:    indexLag,
 		BulkWidth:   16,
 		TickGrace:   tickGrace,

@@ -5,103 +5,117 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"bide/internal/api/problem"
+	"bide/internal/budget"
 	"bide/internal/value"
 )
 
-// What the server takes on at once, in bytes of bodies.
 const (
-	maxConnections = 10_000
-	// Requests with up to smallBody have a room of their own, so that they never wait behind large ones.
-	smallBody, smallRoom = 64 << 10, 32 << 20
-	// Decoded JSON can take twenty times its bytes, so far fewer large bodies are worked on than may be arriving.
-	arrivingRoom, decodingRoom = 64 << 20, 2 * value.MaxSize
-	// A request counts as at least leastWeight, and as unknownWeight if only reading it tells its size.
-	leastWeight, unknownWeight = 16 << 10, 1 << 20
-	// gzipRatio is the most that deflate can expand.
-	gzipRatio = 1032
-	// patience is how long a request waits for its turn.
+	// Requests that declare up to smallBody have lanes of their own, so that they never wait behind large ones.
+	smallBody            = 64 << 10
+	smallLane, largeLane = "/small requests", "/large requests"
+	// patience is how long in all a request waits for room for its body.
 	patience = 5 * time.Second
+	// A client counts as stalled from when it last added this much to its body.
+	leastProgress = 4 << 10
 )
 
-// shed answers 503 to a request for which there is no room. A handler that goes on waiting gives its room back by closing the body.
-func shed(next http.Handler) http.Handler {
-	small, arriving, decoding := semaphore.NewWeighted(smallRoom), semaphore.NewWeighted(arrivingRoom), semaphore.NewWeighted(decodingRoom)
+func overloaded() *problem.Error {
+	return problem.New(http.StatusServiceUnavailable, "Bide has more requests under way than it can hold; nothing was stored, so send this one again")
+}
+
+// shed makes each request draw on the budget: for its body's bytes as they arrive, so that declaring one takes nothing,
+// and through its context for decoding them. A handler that goes on waiting gives its room back by closing the body.
+func shed(b *budget.Budget, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body := &weighedBody{ReadCloser: r.Body, ctx: r.Context(), room: small, weight: min(max(r.ContentLength, leastWeight), value.MaxSize), expansion: 1}
-		if r.Header.Get("Content-Encoding") != "" {
-			body.expansion = gzipRatio
+		lane := smallLane
+		if r.ContentLength < 0 || r.ContentLength > smallBody || r.Header.Get("Content-Encoding") != "" {
+			lane = largeLane
 		}
-		if r.ContentLength < 0 || body.expansion > 1 {
-			body.weight = max(body.weight, unknownWeight)
-		}
-		if body.weight > smallBody {
-			body.room, body.decoding = arriving, decoding
-		}
-		if !body.enter() {
-			refuse(w, r)
-			return
-		}
-		defer body.leave()
+		from := r.Context().Value(callerKey{}).(*caller)
+		body := &weighedBody{ReadCloser: r.Body, ctx: r.Context(), from: from, arrived: b.Bodies.Claim(lane), decoded: b.Work.Claim(lane)}
+		from.work()
+		defer body.finish()
 		// net/http looks at the body of its own request once the handler is done.
-		weighed := *r
+		weighed := r.WithContext(budget.WithClaim(r.Context(), body.decoded))
 		weighed.Body = body
-		next.ServeHTTP(w, &weighed)
+		next.ServeHTTP(w, weighed)
 	})
 }
 
-func refuse(w http.ResponseWriter, r *http.Request) {
-	// Most clients send the whole body before they read, and would else see a broken connection in place of the answer.
-	if r.Header.Get("Expect") == "" {
-		_, _ = io.CopyN(io.Discard, r.Body, value.MaxSize+1) // it ends in an error unless the body is too large
-	}
-	problem.New(http.StatusServiceUnavailable, "Bide has more requests under way than it can hold; nothing was stored, so send this one again").Write(w)
-}
-
-// weighedBody holds its request's place in a room. A large one withholds its end until it has a place in the decoding room too.
+// weighedBody holds its request's room. Where there is none, reading it fails with the problem to answer.
 type weighedBody struct {
 	io.ReadCloser
-	ctx            context.Context
-	room, decoding *semaphore.Weighted
-	// weight and decodingWeight are what it holds of each.
-	weight, decodingWeight int64
-	read, expansion        int64
-}
+	ctx              context.Context
+	from             *caller
+	arrived, decoded *budget.Claim
 
-func (b *weighedBody) enter() bool {
-	if b.room.TryAcquire(b.weight) {
-		return true
-	}
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	return b.room.Acquire(ctx, b.weight) == nil
+	read int
+	// progressAt is how much had been read at progressTime.
+	progressAt   int
+	progressTime time.Time
+	waited       time.Duration
+	refused      bool
 }
 
 func (b *weighedBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	b.read += int64(n)
-	if size := min(b.read*b.expansion, value.MaxSize); errors.Is(err, io.EOF) && b.decoding != nil && b.decodingWeight == 0 && size > smallBody {
-		if err := b.decoding.Acquire(b.ctx, size); err != nil {
-			return n, err
-		}
-		b.decodingWeight = size
+	if b.progressTime.IsZero() || b.read-b.progressAt >= leastProgress {
+		b.progressAt, b.progressTime = b.read, time.Now()
 	}
+	b.from.waitSince(b.progressTime)
+	n, err := b.ReadCloser.Read(p)
+	b.from.work()
+	b.read += n
+	if errors.Is(err, os.ErrDeadlineExceeded) || !b.makeRoom() {
+		b.refused = true
+		return 0, overloaded()
+	}
+	b.from.holdsRoom.Store(err == nil && b.arrived.Held() > 0)
 	return n, err
 }
 
+// makeRoom waits for room for what has been read, and meanwhile has stalled clients give theirs up.
+func (b *weighedBody) makeRoom() bool {
+	granted := b.arrived.Ask(b.read)
+	for granted != nil && b.waited < patience {
+		b.from.door.cutOffStalledBodies()
+		began := time.Now()
+		select {
+		case <-granted:
+			granted = nil
+		case <-time.After(stall / 2):
+		case <-b.ctx.Done():
+			return false
+		}
+		b.waited += time.Since(began)
+		b.progressTime = time.Time{} // the wait was not the client's
+	}
+	return granted == nil
+}
+
 func (b *weighedBody) Close() error {
-	b.leave()
+	b.release()
 	return b.ReadCloser.Close()
 }
 
-func (b *weighedBody) leave() {
-	b.room.Release(b.weight)
-	if b.decodingWeight > 0 {
-		b.decoding.Release(b.decodingWeight)
+func (b *weighedBody) release() {
+	b.from.holdsRoom.Store(false)
+	b.arrived.Close()
+	b.decoded.Close()
+}
+
+// finish is called after the handler, when it is the client's turn again.
+func (b *weighedBody) finish() {
+	b.release()
+	b.from.waitSince(time.Now())
+	// Most clients send the whole body before they read, and would else see a broken connection in place of the answer.
+	for left := value.MaxSize; b.refused && left >= 0; left -= smallBody {
+		if _, err := io.CopyN(io.Discard, b.ReadCloser, smallBody); err != nil {
+			return
+		}
+		b.from.waitSince(time.Now())
 	}
-	b.weight, b.decodingWeight = 0, 0
 }

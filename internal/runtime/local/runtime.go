@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"bide/internal/budget"
 	"bide/internal/engine"
 	"bide/internal/metrics/prom"
 	"bide/internal/service"
@@ -21,6 +22,8 @@ import (
 const (
 	workers       = 1024
 	purgeInterval = time.Minute
+	// outsideHeap is the memory that Go does not count: the program itself, and the cache and tables that Pebble allocates in C.
+	outsideHeap = 96 << 20
 )
 
 // Config is what a Runtime is built from.
@@ -39,6 +42,7 @@ type Runtime struct {
 	Service *service.Service
 
 	folder  Folder
+	budget  *budget.Budget
 	store   *pebble.Store
 	waker   *localwake.Waker
 	metrics *prom.Metrics
@@ -47,9 +51,10 @@ type Runtime struct {
 
 // Open returns a runtime whose service stores what it is given. No run moves before Work or Serve.
 func Open(c Config) (*Runtime, error) {
-	r := &Runtime{folder: c.Folder, log: c.Log, metrics: prom.New()}
+	r := &Runtime{folder: c.Folder, log: c.Log, metrics: prom.New(), budget: budget.ForServer(budget.Enforce(outsideHeap))}
 	tasks, err := task.New(task.Config{
 		AllowHosts: c.AllowHosts, AllowedTargets: c.AllowedTargets, SMTPURL: c.SMTPURL, MailFrom: c.MailFrom, Emit: r.emit,
+		MaxIdle: r.budget.Idle,
 	})
 	if err != nil {
 		return nil, err
@@ -70,6 +75,7 @@ func Open(c Config) (*Runtime, error) {
 	r.Service = service.New(service.Config{
 		Store: r.store, Waker: r.waker, Tasks: tasks, Notifier: tasks, Exclusive: true, BulkWidth: 32, SendsMail: c.SendsMail(),
 		Secrets: c.Secrets, Vars: c.Vars, PublicURL: c.PublicURL, Observe: c.Observe, Metrics: r.metrics, Log: c.Log,
+		Budget: r.budget,
 	})
 	return r, nil
 }

@@ -6,24 +6,17 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime"
 	"time"
 
-	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 )
-
-// heapFloor spaces out garbage collections, which a live heap of a few megabytes would start dozens of times a second.
-// Go has no setting for that, but counts memory that is never touched, and so takes no room.
-const heapFloor = 16 << 20
 
 // Serve is Work, with the handler answering on the listener. When ctx ends it
 // stops accepting, and returns once the requests under way are answered too.
 func (r *Runtime) Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	ballast := make([]byte, heapFloor)
-	defer runtime.KeepAlive(&ballast[0])
 	server := &http.Server{
-		Handler:           shed(r.withMetrics(handler)),
+		Handler:           shed(r.budget, r.withMetrics(handler)),
+		ConnContext:       withCaller,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		// It counts from the request's head: the body's minute, a sync webhook's six, and one to answer.
@@ -39,7 +32,7 @@ func (r *Runtime) Serve(ctx context.Context, listener net.Listener, handler http
 		return nil
 	})
 	group.Go(func() error {
-		if err := server.Serve(netutil.LimitListener(listener, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
+		if err := server.Serve(newDoor(listener, r.budget.Inbound)); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil

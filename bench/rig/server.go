@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/http"
 	"os/exec"
 	"time"
@@ -18,11 +19,19 @@ import (
 type Server struct {
 	Program, Dir string
 	// Sink is what workflows read as vars.SINK.
-	Sink string
+	Sink   string
+	Limits Limits
 
 	*Client
 	Processes
 	address string
+}
+
+// Limits is what a server is held to. The zero value leaves it the machine's.
+type Limits struct {
+	// Memory is megabytes, given as GOMEMLIMIT, since making a cgroup needs privileges.
+	Memory int
+	Files  int
 }
 
 // Start returns once the server is ready.
@@ -34,8 +43,16 @@ func (s *Server) Start(ctx context.Context) (err error) {
 		s.Client = &Client{URL: "http://" + s.address, Token: rand.Text(), Transport: &http.Transport{MaxIdleConnsPerHost: 4 * BusyClients}}
 	}
 	cmd := exec.Command(s.Program, "serve", "--listen", s.address, "--data", s.Dir)
+	if s.Limits.Files > 0 {
+		// The shell sets the hard limit too, and then becomes the server.
+		limit := fmt.Sprintf(`ulimit -n %d && exec "$@"`, s.Limits.Files)
+		cmd = exec.Command("sh", append([]string{"-c", limit, "sh"}, cmd.Args...)...)
+	}
 	// The caller's own settings must not change what is measured.
 	cmd.Env = []string{"BIDE_TOKEN=" + s.Token, "BIDE_VAR_SINK=" + s.Sink}
+	if s.Limits.Memory > 0 {
+		cmd.Env = append(cmd.Env, fmt.Sprintf("GOMEMLIMIT=%dMiB", s.Limits.Memory))
+	}
 	return s.Launch(ctx, cmd, Healthy(ctx, s.URL))
 }
 

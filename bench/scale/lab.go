@@ -26,6 +26,7 @@ const seeders = 4 * rig.BusyClients
 type lab struct {
 	program, scratch string
 	figures          table.Writer
+	limits           rig.Limits
 }
 
 func (l *lab) note(measure, format string, args ...any) {
@@ -55,7 +56,7 @@ func (l *lab) with(ctx context.Context, use func(*station) error) error {
 	outside := httptest.NewServer(s.routes)
 	defer outside.Close()
 
-	s.Server = &rig.Server{Program: l.program, Dir: dir, Sink: outside.URL}
+	s.Server = &rig.Server{Program: l.program, Dir: dir, Sink: outside.URL, Limits: l.limits}
 	if err := s.Start(ctx); err != nil {
 		return errors.Join(err, s.LastWords())
 	}

@@ -28,7 +28,10 @@ type trial struct {
 	run  func(context.Context, *lab) error
 }
 
-var trials = []trial{{"parked", parked}, {"due", due}, {"timers", timers}, {"hanging", hanging}, {"overload", overload}, {"held", held}}
+var trials = []trial{
+	{"parked", parked}, {"due", due}, {"timers", timers}, {"hanging", hanging}, {"overload", overload}, {"held", held},
+	{"replies", replies}, {"expressions", expressions}, {"loops", loops},
+}
 
 func main() {
 	flag.Parse()
@@ -62,7 +65,7 @@ func choose(names []string) (chosen []trial, err error) {
 	for _, name := range names {
 		i := slices.IndexFunc(trials, func(t trial) bool { return t.name == name })
 		if i < 0 {
-			return nil, fmt.Errorf("unknown trial %q; after the flags, name any of parked, due, timers, hanging, overload and held", name)
+			return nil, fmt.Errorf("unknown trial %q; after the flags, name any of parked, due, timers, hanging, overload, held, replies, expressions and loops", name)
 		}
 		chosen = append(chosen, trials[i])
 	}

@@ -37,11 +37,14 @@ func TestAPaymentBesideARunThatKeepsKillingTheServerSucceeds(t *testing.T) {
 
 	killed := c.trigger(killer, `{}`)
 	paid := c.trigger(payment, `{}`)
-	for range 10 {
-		select {
-		case <-called:
-		case <-time.After(c.patience):
-			t.Fatal("the killer did not call")
+	for kills := 0; ; kills++ {
+		c.poll(t, "the killer to call or fail", func() bool { return len(called) > 0 || c.run(killed).Status == "failed" })
+		if len(called) == 0 {
+			break
+		}
+		<-called
+		if kills > 15 {
+			t.Fatal("the killer is never failed")
 		}
 		time.Sleep(100 * time.Millisecond) // for the payment to be sent, if it is going to be
 		bide.kill()
@@ -53,7 +56,8 @@ func TestAPaymentBesideARunThatKeepsKillingTheServerSucceeds(t *testing.T) {
 	c.await(paid, "succeeded")
 	sent := c.calls("/pay")
 	sameKey(t, sent)
-	if len(sent) > 3 {
+	// Two takeovers lead to its trial, and the first crash may undo its claim, which is not synced.
+	if len(sent) > 4 {
 		t.Errorf("the payment was sent %d times", len(sent))
 	}
 }

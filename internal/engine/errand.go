@@ -21,12 +21,8 @@ type Errand struct {
 
 	branch *Branch
 	input  map[string]any
-}
-
-// RecordErrand reads a record, after merging Set into it unless that is nil. Its finding is an Outcome.
-type RecordErrand struct {
-	Key workflow.RecordKey
-	Set map[string]any
+	// key is that of a call whose input varies. It counts once the child is started.
+	key *KeyUse
 }
 
 // SignalErrand sends an event. Its finding is an Outcome.
@@ -65,6 +61,8 @@ type Finding struct {
 	Child string
 	// Arrived says that the Outcome is that of an event, a callback or a child.
 	Arrived bool
+	// Heard names the event, if it is one.
+	Heard Heard
 	// Oversized says that a child succeeded, and that the Failure is only that its output is too large.
 	Oversized bool
 	// Versions are a record's, oldest first: on the first look only its current one. More says that others follow.
@@ -92,24 +90,12 @@ func (r *Run) errand(b *Branch) *Errand {
 	case *workflow.Signal:
 		err = e.forSignal(r.scope(b), action)
 	case *workflow.Child:
-		err = e.forChild(r.scope(b), action)
+		err = e.forChild(r, action)
 	}
 	if r.failedOn(b, err) {
 		return nil
 	}
 	return e
-}
-
-func (e *Errand) forRecord(s *scope, step *workflow.Record) (err error) {
-	e.Record = &RecordErrand{}
-	if e.Record.Key, err = step.Key.Get(s, workflow.RecordKey{}); err != nil {
-		return err
-	}
-	e.input = map[string]any{"key": e.Record.Key.String()}
-	if e.Record.Set, err = step.Set.Object(s, "set"); e.Record.Set != nil {
-		e.input["set"] = e.Record.Set
-	}
-	return err
 }
 
 func (e *Errand) forSignal(s *scope, step *workflow.Signal) (err error) {
@@ -125,8 +111,13 @@ func (e *Errand) forSignal(s *scope, step *workflow.Signal) (err error) {
 	return err
 }
 
-func (e *Errand) forChild(s *scope, step *workflow.Child) (err error) {
-	e.Child = &ChildErrand{Await: step.Wait, Keys: s.run.env.Keys.ForChild(e.Path), Resume: s.run.before(e.Path).Child}
+func (e *Errand) forChild(r *Run, step *workflow.Child) (err error) {
+	s := r.scope(e.branch)
+	if e.branch.step().Varies {
+		e.key = &KeyUse{}
+		s, *e.key = r.underKey(e.branch)
+	}
+	e.Child = &ChildErrand{Await: step.Wait, Keys: r.env.Keys.forChild(r.state.FirstPath(e.Path)), Resume: r.before(e.Path).Child}
 	if e.Child.Workflow, err = step.Workflow.Get(s, ""); err != nil {
 		return err
 	}
@@ -141,9 +132,15 @@ func (r *Run) Resolve(e *Errand, found Finding) {
 	if found.Oversized && !r.needed(b.step()) {
 		found.Failure = nil
 	}
+	if found.Child != "" {
+		b.Open.Key = e.key
+	}
 	switch {
 	case e.Look != nil:
+		b.Open.heard = found.Heard
 		r.consider(b, found)
+	case e.Record != nil && found.Failure != nil:
+		r.failWith(b, r.fault(b.step(), found.Failure), verdict{status: Failed, input: e.input, failure: found.Failure, staleRead: e.Record.staleRead})
 	case found.Failure != nil:
 		r.fail(b, e.input, found.Failure)
 	case e.Child == nil:

@@ -44,6 +44,11 @@ type Record struct {
 	// Shut says that the step has shut its list, and BehindGate that it was skipped since BlockedBy had.
 	Shut       bool `cbor:"14,keyasint,omitempty"`
 	BehindGate bool `cbor:"15,keyasint,omitempty"`
+	// Key is what the step's next attempt, in a resume or a restart, starts from.
+	Key   *KeyUse `cbor:"16,keyasint,omitempty"`
+	Heard Heard   `cbor:"17,keyasint,omitzero"`
+	// StaleRead is the path of the record step whose read made this one fail with a conflict.
+	StaleRead string `cbor:"18,keyasint,omitempty"`
 
 	// Input and Shown are the logs: masked JSON. Shown is the output, or the error if there is a Cause.
 	Input []byte `cbor:"11,keyasint,omitempty"`
@@ -52,6 +57,20 @@ type Record struct {
 	Kept []byte `cbor:"13,keyasint,omitempty"`
 	// Hidden lists the credentials and secrets that occur in Kept.
 	Hidden []string `cbor:"20,keyasint,omitempty"`
+}
+
+// Heard names the event that a wait consumed. Both parts are the caller's, and hold no data.
+type Heard struct {
+	Subject string `cbor:"1,keyasint,omitempty"`
+	Event   string `cbor:"2,keyasint,omitempty"`
+}
+
+// Data returns the step's real output or error as JSON, or nil if that is not kept.
+func (r *Record) Data() []byte {
+	if r.Kept != nil {
+		return r.Kept
+	}
+	return r.Shown
 }
 
 // Cause is a failure without its data.
@@ -104,7 +123,9 @@ type Archive interface {
 	// Value returns the data of a stored result, which load computes, so that large ones can be cached.
 	Value(of Result, load func() (any, error)) (any, error)
 	// Earlier returns what the journal's first entries say, for a run that was resumed.
-	Earlier(entries int) (*Earlier, error)
+	Earlier(entries int, renamings Renamings) (*Earlier, error)
+	// InheritedKey returns the use of a step's key in the run that this one repeats, which is zero if there is none.
+	InheritedKey(firstPath string) (KeyUse, error)
 	// Calendar returns a calendar as it is now, or nil if there is none.
 	Calendar(name string) (*hours.Calendar, error)
 }

@@ -7,6 +7,10 @@ type Outcome struct {
 	// Output is a JSON value. It counts only if Failure is nil.
 	Output  any
 	Failure *Failure
+	// Redirected says that the step's own URL answered with a redirect, so that it may have acted whatever came after.
+	Redirected bool
+	// SeeOther, unless empty, is the URL whose GET has taken the request's place.
+	SeeOther string
 }
 
 // Failure says why an attempt failed.
@@ -17,6 +21,8 @@ type Failure struct {
 	Message string
 	// Transient failures are retried.
 	Transient bool
+	// Unsent says that nothing was sent, where the code does not.
+	Unsent bool
 	// Status and Body are those of the reply, if there was one. Body is a JSON value.
 	Status int
 	Body   any

@@ -46,7 +46,7 @@ func (r *Run) winRace(b, winner *Branch) {
 	lanes := b.Open.Lanes
 	shut := r.shutWithin(b, nil)
 	if shut == nil {
-		r.cancelInside(b)
+		r.cancelLosers(b)
 		r.settle(b, verdict{status: Succeeded, output: map[string]any{"winner": winner.Lane}, winner: winner.Lane + 1})
 		return
 	}
@@ -57,7 +57,16 @@ func (r *Run) winRace(b, winner *Branch) {
 		}
 	}
 	fault = cmp.Or(fault, shut.fault())
-	r.cancelInside(b)
+	r.cancelLosers(b)
 	lanes.Shut = shut
 	r.failWith(b, fault, verdict{status: Failed, failure: innerFailure(fault), winner: winner.Lane + 1})
+}
+
+// cancelLosers marks the waits that it cuts off as having lost, so that a restart does not let them decide the race anew.
+func (r *Run) cancelLosers(b *Branch) {
+	owed := len(r.state.Totals.Duties)
+	r.cancelInside(b)
+	for i := owed; i < len(r.state.Totals.Duties); i++ {
+		r.state.Totals.Duties[i].LostRace = true
+	}
 }

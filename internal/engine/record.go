@@ -19,6 +19,7 @@ type verdict struct {
 	blockedBy     string
 	child         string
 	winner        int
+	staleRead     string
 	// shut says that the step shuts its list, and behindGate that blockedBy has done so.
 	shut, behindGate bool
 	// heard says that the step's subject needs no Unwatch: its child has ended, or its callback has come.
@@ -78,6 +79,10 @@ func (r *Run) record(b *Branch, v verdict) (Result, any) {
 	}
 	if v.status != Skipped {
 		record.StartedAt = b.Open.StartedAt
+	}
+	if v.status.Ended() {
+		record.Key, record.Heard = b.Open.keyAtEnd(), b.Open.heard
+		record.StaleRead = v.staleRead
 	}
 	if b.Open.Lanes != nil && b.Open.Lanes.Loop != nil {
 		loop := *b.Open.Lanes.Loop

@@ -25,25 +25,44 @@ type EarlierStep struct {
 	// StartedAt is when it first began, and zero if it was only skipped.
 	StartedAt time.Time
 	Attempts  int
-	// Rejections counts the times that it ended on a 4xx reply.
-	Rejections int
-	Child      string
-	Loop       *Loop
-	Winner     int
-	Shut       bool
+	// Key is nil if the step has made no use of it.
+	Key *KeyUse
+	// Stale says that a later step has failed since this one's read of a record was out of date.
+	Stale  bool
+	Child  string
+	Loop   *Loop
+	Winner int
+	Shut   bool
+
+	// rejections counts the final 4xx replies in records that have no Key.
+	rejections int
 }
 
 // ReadEarlier digests the journal's first entries.
-func ReadEarlier(archive Archive, entries int) (*Earlier, error) {
+func ReadEarlier(archive Archive, entries int, renamings Renamings) (*Earlier, error) {
 	earlier := &Earlier{Steps: map[string]EarlierStep{}, progress: map[string]bool{}, shut: map[string]bool{}}
-	return earlier, archive.Scan(0, entries, func(number int, e *Entry) error {
+	return earlier, archive.Scan(0, entries, renamings.Before(func(number int, e *Entry) error {
 		for i := range e.Records {
-			if record := &e.Records[i]; record.Status.Ended() {
+			record := &e.Records[i]
+			earlier.inferKey(record)
+			if record.Status.Ended() {
 				earlier.add(record, Result{Status: record.Status, Blocked: record.BlockedBy != "", Entry: number, Record: i})
 			}
 		}
 		return nil
-	})
+	}))
+}
+
+// Calls returns, in order, the paths of the steps that have started a child.
+func (e *Earlier) Calls() []string {
+	var paths []string
+	for path, step := range e.Steps {
+		if step.Child != "" {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 func (e *Earlier) add(record *Record, result Result) {
@@ -60,10 +79,16 @@ func (e *Earlier) add(record *Record, result Result) {
 	if record.Loop != nil {
 		step.Loop = record.Loop
 	}
-	if cause := record.Cause; cause != nil && cause.Status >= 400 && cause.Status < 500 {
-		step.Rejections++
+	if record.Key != nil {
+		step.Key = record.Key
 	}
+	// A read that is to be repeated stays so until it is, or its write would be repeated too.
+	step.Stale = step.Stale && record.Status != Succeeded
 	e.Steps[record.Path] = step
+	if read, known := e.Steps[record.StaleRead]; known {
+		read.Stale = true
+		e.Steps[record.StaleRead] = read
+	}
 	// A child may have done work, however it ended.
 	if record.Status == Succeeded || step.Child != "" {
 		markWithItems(e.progress, record.Path)
@@ -87,12 +112,12 @@ func markWithItems(set map[string]bool, path string) {
 func (s *State) Resume() *State {
 	totals := s.Totals
 	totals.Ending, totals.Halted, totals.Worked, totals.ResumedAt = nil, false, 0, s.Entries
-	return &State{Totals: totals, Entries: s.Entries}
+	return &State{Totals: totals, Entries: s.Entries, Renamings: s.Renamings, FirstIDs: s.FirstIDs}
 }
 
 func (r *Run) earlierRun() *Earlier {
 	if r.earlier == nil && r.state.Totals.ResumedAt > 0 && r.archiveFail == nil {
-		earlier, err := r.env.Archive.Earlier(r.state.Totals.ResumedAt)
+		earlier, err := r.env.Archive.Earlier(r.state.Totals.ResumedAt, r.state.Renamings)
 		if r.check(err) == nil {
 			r.earlier = earlier
 		}
@@ -126,7 +151,7 @@ func (r *Run) carryOver(b *Branch, before EarlierStep) bool {
 	step := b.step()
 	_, isContainer := step.Action.(workflow.Container)
 	_, isEnd := step.Action.(*workflow.End)
-	done := before.Status == Succeeded && !isContainer && !isEnd
+	done := before.Status == Succeeded && !isContainer && !isEnd && !before.Stale
 	turnedOff := before.Status == Skipped && !before.Blocked && step.If.Expression != nil && !step.If.ReadsSteps
 	if done || turnedOff {
 		r.moveOn(b, before.Result)

@@ -42,6 +42,8 @@ type Env struct {
 	Awaited bool
 	// Keys makes the run's idempotency keys.
 	Keys Keys
+	// Seed is a secret of the run, which its restarts share.
+	Seed []byte
 
 	// ExpireWaitingAfter and NotifyRetrying come from the workflow's current version.
 	ExpireWaitingAfter time.Duration

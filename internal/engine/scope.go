@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bide/internal/calendar"
+	"bide/internal/expression"
 	"bide/internal/value"
 	"bide/internal/workflow"
 )
@@ -21,6 +22,8 @@ type scope struct {
 	previous *Result
 	now      time.Time
 	work     int
+	// renewals is that of the step's key, and uuids counts those drawn under it.
+	renewals, uuids int
 }
 
 // Spend implements expression.Meter.
@@ -124,7 +127,26 @@ func (s *scope) Zone() *time.Location { return s.run.env.Workflow.Zone }
 func (s *scope) CallbackURL(name string) (string, error) {
 	wait := s.run.env.Workflow.Callbacks[name]
 	parts := strings.Split(s.branch.indices, ".")[:wait.Loops+1]
-	return s.run.env.CallbackURL(wait.ID + strings.Join(parts, ".")), nil
+	return s.run.env.CallbackURL(s.run.state.FirstPath(wait.ID + strings.Join(parts, "."))), nil
+}
+
+// UUID gives the same sequence whenever the step is evaluated under the same key.
+func (s *scope) UUID() (string, error) {
+	b, r := s.branch, s.run
+	// A loop's until comes after its pass's last step, and has the pass's indices alone for a path.
+	path := b.indices
+	if b.Position < len(b.steps) {
+		path = r.state.FirstPath(b.path())
+	}
+	s.uuids++
+	return drawUUID(r.env.Seed, r.env.Keys.forStep(path, s.renewals), s.uuids), nil
+}
+
+// live returns a copy of the scope in which now() is the present.
+func (s *scope) live() expression.Scope {
+	live := *s
+	live.now = s.run.now
+	return &live
 }
 
 // Output returns the output of an ended run's last step. An error other than
@@ -165,10 +187,7 @@ func (r *Run) data(record *Record, entry int) (any, error) {
 	if record.Loop != nil && record.Status == Succeeded {
 		return r.assemble(record, entry)
 	}
-	encoded := record.Kept
-	if encoded == nil {
-		encoded = record.Shown
-	}
+	encoded := record.Data()
 	if encoded == nil {
 		return nil, nil
 	}
@@ -182,7 +201,7 @@ func (r *Run) data(record *Record, entry int) (any, error) {
 // scan is Archive.Scan, with the entry that is not stored yet.
 func (r *Run) scan(from, to int, visit func(int, *Entry) error) error {
 	if stored := min(to, r.state.Entries); from < stored {
-		if err := r.env.Archive.Scan(from, stored, visit); err != nil {
+		if err := r.env.Archive.Scan(from, stored, r.state.Renamings.Before(visit)); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,9 @@ type State struct {
 	Branches []*Branch `cbor:"2,keyasint,omitempty"`
 	// Entries is the length of the journal that the state reflects.
 	Entries int `cbor:"3,keyasint,omitempty"`
+	// Renamings and FirstIDs change only while the run has ended. FirstIDs gives a renamed step the id that its key is made from.
+	Renamings Renamings         `cbor:"4,keyasint,omitempty"`
+	FirstIDs  map[string]string `cbor:"5,keyasint,omitempty"`
 
 	// remembered is the page of the run's first credentials, once it has been read.
 	remembered []string
@@ -127,9 +130,13 @@ type OpenStep struct {
 	Lanes *OpenLanes `cbor:"10,keyasint,omitempty"`
 	// OpenTime is how much of a calendar's open time a wait counts.
 	OpenTime time.Duration `cbor:"11,keyasint,omitempty"`
+	// Key is stored before the step sends anything. It is replaced, and never changed.
+	Key *KeyUse `cbor:"12,keyasint,omitempty"`
 
 	// attempt is the one that this worker has made ready, or has in flight.
 	attempt *Attempt
+	// heard is the event that a wait is ending with.
+	heard Heard
 }
 
 // Watch is a wait for news of a subject, or a call's wait for its child.
@@ -208,6 +215,8 @@ type Duty struct {
 	Path    string  `cbor:"2,keyasint,omitempty"`
 	Subject Subject `cbor:"3,keyasint,omitzero"`
 	Fault   *Fault  `cbor:"4,keyasint,omitempty"`
+	// LostRace says why a wait was cut off.
+	LostRace bool `cbor:"5,keyasint,omitempty"`
 }
 
 // DutyKind says what a Duty asks for.

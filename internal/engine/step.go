@@ -40,10 +40,7 @@ func (r *Run) begin(b *Branch) {
 
 	switch action := step.Action.(type) {
 	case *workflow.Set:
-		output, err := action.Values.Value(r.scope(b))
-		if !r.failedOn(b, err) {
-			r.succeed(b, nil, output)
-		}
+		r.set(b, action)
 	case *workflow.End:
 		r.end(b, action)
 	case *workflow.Respond:
@@ -56,6 +53,21 @@ func (r *Run) begin(b *Branch) {
 		r.beginParallel(b, action, before)
 	case *workflow.Loop:
 		r.beginLoop(b, action, before)
+	}
+}
+
+func (r *Run) set(b *Branch, set *workflow.Set) {
+	s := r.scope(b)
+	var use *KeyUse
+	// A restart must send the same body again, and so needs the same values.
+	if step := b.step(); step.Varies && len(step.Feeds) > 0 {
+		use = &KeyUse{}
+		s, *use = r.underKey(b)
+	}
+	output, err := set.Values.Value(s)
+	if !r.failedOn(b, err) {
+		b.Open.Key = use
+		r.succeed(b, nil, output)
 	}
 }
 

@@ -18,7 +18,8 @@ type Attempt struct {
 	Call    workflow.Call
 	Timeout time.Duration
 
-	taken bool
+	// again says that a worker which is gone may have made this same attempt.
+	taken, again bool
 }
 
 func (r *Run) workOnTask(b *Branch, task workflow.Task) {
@@ -27,8 +28,14 @@ func (r *Run) workOnTask(b *Branch, task workflow.Task) {
 		r.tellRetrying(b)
 		return
 	}
-	key := r.env.Keys.forStep(b.path(), r.before(b.path()).Rejections)
-	call, err := task.Call(r.scope(b), workflow.Origin{Key: key, Depth: r.state.Totals.Depth + 1})
+	s, use := r.underKey(b)
+	origin := workflow.Origin{
+		Key: r.env.Keys.forStep(r.state.FirstPath(b.path()), use.Renewals), Depth: r.state.Totals.Depth + 1, SeeOther: use.SeeOther,
+	}
+	if !s.now.Equal(r.now) {
+		origin.Live = s.live
+	}
+	call, err := task.Call(s, origin)
 	if r.failedOn(b, err) {
 		return
 	}
@@ -37,12 +44,15 @@ func (r *Run) workOnTask(b *Branch, task workflow.Task) {
 		return
 	}
 	// A step found running lost its worker, and that same attempt is made again.
-	if open.Status != Running {
-		open.Status, open.WakeAt, open.Note = Running, time.Time{}, ""
+	again := open.Status == Running
+	if !again {
+		open.Status = Running
+		open.WakeAt, open.Note = time.Time{}, ""
 		open.Attempts++
 		r.touch(b)
 	}
-	attempt.Number = open.Attempts
+	open.Key = &use
+	attempt.Number, attempt.again = open.Attempts, again
 	open.attempt = attempt
 }
 
@@ -66,7 +76,19 @@ func (r *Run) Complete(a *Attempt, outcome Outcome) {
 		return
 	}
 	open, failure := b.Open, outcome.Failure
-	open.attempt = nil
+	use := r.keyUse(b)
+	if a.again {
+		use.Reach = MayHaveActed
+	}
+	if failure != nil && use.inProgress(failure) {
+		transient := *failure
+		transient.Transient = true
+		failure = &transient
+	}
+	use = use.after(outcome)
+	// It is no longer running, or it would be recorded as cut off.
+	open.Status, open.attempt = Pending, nil
+	open.Key = &use
 	if !r.enter(b) {
 		return
 	}
@@ -79,6 +101,9 @@ func (r *Run) Complete(a *Attempt, outcome Outcome) {
 	}
 	next, retry := r.nextAttempt(b.step().Retry, open, failure)
 	if !retry || r.halted(b) {
+		if use.Reach == Refused && outcome.reach() == Refused {
+			open.Key = new(use.renewed())
+		}
 		r.fail(b, a.Call.Input(), failure)
 		return
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -62,4 +63,36 @@ func (r *Run) shutAround(gate *workflow.Step, indices string) {
 		}
 		shut = shut.outside(step)
 	}
+}
+
+// inferKey works out the use of a key from the record of an attempt that does not hold it. Such a key was renewed
+// after every final 4xx. That stands where a later attempt was made; after the last one, today's rule decides.
+func (e *Earlier) inferKey(record *Record) {
+	step := e.Steps[record.Path]
+	if record.Key != nil || record.Attempts <= step.Attempts {
+		return
+	}
+	use := KeyUse{Renewals: step.rejections}
+	if step.Key != nil && step.Key.Renewals == use.Renewals {
+		use = *step.Key
+	}
+	// A crash left no trace, so a 409 may be the answer to an attempt that was made again.
+	if cause := record.Cause; cause == nil || cause.Status == http.StatusConflict {
+		use.Reach = MayHaveActed
+	} else {
+		use.Reach = max(use.Reach, cause.reach())
+	}
+	if record.Status == Failed && record.Cause.Status >= 400 && record.Cause.Status < 500 {
+		step.rejections++
+		if use.Reach != MayHaveActed {
+			use = use.renewed()
+		}
+	}
+	step.Key = &use
+	e.Steps[record.Path] = step
+}
+
+// keyOfOpenStep is the use of a key under which attempts were made without a note of how they went.
+func (s EarlierStep) keyOfOpenStep() KeyUse {
+	return KeyUse{Renewals: s.rejections, Reach: MayHaveActed}
 }

@@ -52,7 +52,7 @@ func (r *rewriter) function(at ast.Node, name string, args []ast.Node) ast.Node 
 	if name == "callback_url" {
 		return r.callbackURL(at, args)
 	}
-	if name == "now" {
+	if name == "now" || name == "uuid" {
 		r.record(at, Read{Root: name})
 	}
 	f, ok := functions()[name]

@@ -20,7 +20,11 @@ const mixedForms = "write the whole expression either bare or in one ${{ }}"
 
 // Compiler compiles the expressions of one document. The patterns written in them are
 // compiled at once and kept, so together they have the budget of one evaluation. Its zero value is ready.
-type Compiler struct{ literals evaluation }
+type Compiler struct {
+	literals evaluation
+	// inPatch holds while Patch compiles.
+	inPatch bool
+}
 
 // compile compiles bare source that starts offset characters into the user's string.
 func (c *Compiler) compile(source string, offset int) (*Expression, error) {
@@ -47,7 +51,12 @@ func (c *Compiler) build(source string) (*Expression, *Error) {
 	}
 	c.literals.scope = anywhere{}
 	r := rewriter{source: characters, bigIntegers: bigIntegers, calls: conf.FunctionsTable{}, literals: &c.literals}
-	if tree.Node = r.rewrite(tree.Node); r.problem != nil {
+	if c.inPatch {
+		tree.Node = r.result(tree.Node)
+	} else {
+		tree.Node = r.rewrite(tree.Node)
+	}
+	if r.problem != nil {
 		return nil, r.problem
 	}
 	program, err := compiler.Compile(tree, &conf.Config{Functions: r.calls, ShortCircuit: true})

@@ -39,18 +39,22 @@ type Scope interface {
 	// Zone is where local times are read.
 	Zone() *time.Location
 	CallbackURL(name string) (string, error)
+	// UUID returns another one each time.
+	UUID() (string, error)
 }
 
 // Read is one place where an expression looks into its Scope.
 type Read struct {
 	// Root is trigger, steps, run, secrets, vars, item, index, previous or record,
-	// or now or callback_url for a call of that function.
+	// or now, uuid or callback_url for a call of that function.
 	Root string
 	// Name is the step's id, or the name of the secret, var or callback. For other
 	// roots it is the first field, if that is written literally.
 	Name string
 	// Field is a step's status, output or error, or empty for the whole step.
 	Field string
+	// Path has the fields that are written after Field, each followed by a NUL.
+	Path string
 	// Defaulted is true anywhere on the left of a ??.
 	Defaulted bool
 	// Offset counts characters from the start of the string that was compiled.
@@ -105,6 +109,9 @@ func (e *Expression) Value(s Scope) (any, error) {
 	v, err := e.run(ev)
 	if err != nil {
 		return nil, err
+	}
+	if v == (absent{}) {
+		return nil, cmp.Or(ev.meter(), ErrAbsent)
 	}
 	v, _, err = ev.toJSON(v)
 	if err = cmp.Or(err, ev.meter()); err != nil {

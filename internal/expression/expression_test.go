@@ -129,7 +129,7 @@ func TestReadsListWhatIsLookedAtAndWhere(t *testing.T) {
 	got := must(expression.CompileTemplate(`é ${{ steps.a.output.x ?? steps["b"] }}${{ 1 < vars.N < 3 ? now() : callback_url("ok") }}` +
 		`${{ let item = trigger.body; item[index] ?? secrets.K ?? 0 }}`)).Reads()
 	want := []expression.Read{
-		{Root: "steps", Name: "a", Field: "output", Defaulted: true, Offset: 6},
+		{Root: "steps", Name: "a", Field: "output", Path: "x\x00", Defaulted: true, Offset: 6},
 		{Root: "steps", Name: "b", Offset: 26},
 		{Root: "vars", Name: "N", Offset: 47},
 		{Root: "now", Offset: 60},

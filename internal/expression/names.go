@@ -90,7 +90,7 @@ func (r *rewriter) root(at *ast.IdentifierNode, fields []string) (load source, r
 	if len(fields) > 0 {
 		name, rest = fields[0], fields[1:]
 	}
-	field := ""
+	field, path := "", ""
 	switch {
 	case name == "" && (root == "steps" || root == "secrets" || root == "vars"):
 		r.fail(at, "%s must be followed by a written name, as in %[1]s.name or %[1]s[\"name\"]", root)
@@ -100,6 +100,9 @@ func (r *rewriter) root(at *ast.IdentifierNode, fields []string) (load source, r
 		if field, rest = rest[0], rest[1:]; !slices.Contains(stepFields, field) {
 			r.fail(at, "a step has no field %q; %s", field, nearest(field, stepFields,
 				fmt.Sprintf("it has status, output and error, so try steps.%s.output.%s", name, field)))
+		}
+		for _, inner := range rest {
+			path += inner + "\x00"
 		}
 		load = func(s Scope) (any, error) { return s.Step(name, field) }
 	case root == "secrets":
@@ -114,7 +117,7 @@ func (r *rewriter) root(at *ast.IdentifierNode, fields []string) (load source, r
 	if len(rest) == 0 && (root == "steps" || root == "run") {
 		r.literalBytes += objectBytes(0) // these may be built afresh for each read
 	}
-	r.record(at, Read{Root: root, Name: name, Field: field})
+	r.record(at, Read{Root: root, Name: name, Field: field, Path: path})
 	return load, rest
 }
 

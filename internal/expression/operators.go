@@ -55,16 +55,20 @@ func (r *rewriter) binary(n *ast.BinaryNode) ast.Node {
 	case "and", "&&", "or", "||":
 		return &ast.BinaryNode{Operator: n.Operator, Left: r.condition(n.Left), Right: r.condition(n.Right)}
 	case "??":
-		defaulted := r.defaulted
-		r.defaulted = true
-		left := r.rewrite(n.Left)
-		r.defaulted = defaulted
-		return &ast.BinaryNode{Operator: n.Operator, Left: left, Right: r.rewrite(n.Right)}
+		return r.orElse(n, r.rewrite)
 	case "==", "!=", "in":
 		r.checkStatus(n.Left, n.Right)
 		r.checkStatus(n.Right, n.Left)
 	}
 	return r.apply(n, n.Operator, operators[n.Operator], n.Left, n.Right)
+}
+
+func (r *rewriter) orElse(n *ast.BinaryNode, rewriteDefault func(ast.Node) ast.Node) ast.Node {
+	defaulted := r.defaulted
+	r.defaulted = true
+	left := r.rewrite(n.Left)
+	r.defaulted = defaulted
+	return orElse(left, rewriteDefault(n.Right))
 }
 
 func (r *rewriter) condition(node ast.Node) ast.Node {

@@ -34,6 +34,8 @@ type rewriter struct {
 	variables []string
 	defaulted bool
 	reducing  bool
+	// patchParts lists objects inside a call that go into a patch all the same.
+	patchParts []*ast.MapNode
 
 	calls   conf.FunctionsTable
 	reads   []Read
@@ -78,13 +80,16 @@ func (r *rewriter) rewrite(node ast.Node) ast.Node {
 	case *ast.CallNode:
 		return r.call(n)
 	case *ast.VariableDeclaratorNode:
-		return r.let(n)
+		return r.let(n, r.rewrite)
 	case *ast.SequenceNode:
 		return &ast.SequenceNode{Nodes: r.rewriteAll(n.Nodes)}
 	case *ast.ArrayNode:
 		return r.list(n)
 	case *ast.MapNode:
-		return r.object(n)
+		if slices.Contains(r.patchParts, n) {
+			return r.result(n)
+		}
+		return r.object(n, r.rewrite)
 	}
 	return r.fail(node, "this is not a JSON value; write text, a number, a list or an object")
 }
@@ -130,18 +135,18 @@ func (r *rewriter) list(n *ast.ArrayNode) ast.Node {
 	return constant(slices.Clip(items))
 }
 
-func (r *rewriter) let(n *ast.VariableDeclaratorNode) ast.Node {
+func (r *rewriter) let(n *ast.VariableDeclaratorNode, rewriteBody func(ast.Node) ast.Node) ast.Node {
 	if n.Name == evaluationName || n.Name == "null" {
 		return r.fail(n, "%s cannot be a variable; choose another name", n.Name)
 	}
 	bound := r.rewrite(n.Value)
 	r.variables = append(r.variables, n.Name)
-	body := r.rewrite(n.Expr)
+	body := rewriteBody(n.Expr)
 	r.variables = r.variables[:len(r.variables)-1]
 	return &ast.VariableDeclaratorNode{Name: n.Name, Value: bound, Expr: body}
 }
 
-func (r *rewriter) object(n *ast.MapNode) ast.Node {
+func (r *rewriter) object(n *ast.MapNode, rewriteField func(ast.Node) ast.Node) ast.Node {
 	r.literalBytes += objectBytes(len(n.Pairs))
 	object := &ast.MapNode{}
 	for _, node := range n.Pairs {
@@ -153,7 +158,7 @@ func (r *rewriter) object(n *ast.MapNode) ast.Node {
 		} else {
 			key = r.apply(n, "a key", unchanged(aKey), key)
 		}
-		object.Pairs = append(object.Pairs, &ast.PairNode{Key: key, Value: r.rewrite(pair.Value)})
+		object.Pairs = append(object.Pairs, &ast.PairNode{Key: key, Value: rewriteField(pair.Value)})
 	}
 	return object
 }

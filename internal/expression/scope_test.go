@@ -120,3 +120,5 @@ func panicked(err error) bool {
 	_, inExpr := errors.AsType[*file.Error](err)
 	return inGo || inExpr
 }
+
+func (*scope) UUID() (string, error) { return "3f2b8c1e-7a54-4d09-9b6e-0c5d1a8e4f72", nil }

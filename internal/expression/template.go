@@ -100,7 +100,7 @@ func (t *Template) Literal() (string, bool) {
 // Value evaluates t to a JSON value within the limits of value.Check. A template
 // that is exactly one ${{ }} keeps that value's type; any other is text.
 func (t *Template) Value(s Scope) (any, error) {
-	if len(t.piped) == 1 && t.written[0] == "" && t.written[1] == "" {
+	if t.keepsType() {
 		return t.piped[0].Value(s)
 	}
 	text, err := t.Text(s)
@@ -108,6 +108,10 @@ func (t *Template) Value(s Scope) (any, error) {
 		return nil, err
 	}
 	return text, nil
+}
+
+func (t *Template) keepsType() bool {
+	return len(t.piped) == 1 && t.written[0] == "" && t.written[1] == ""
 }
 
 // Text evaluates t to at most value.MaxSize bytes. A missing or null value is an

@@ -17,6 +17,7 @@ var (
 )
 
 var textFunctions = map[string]function{
+	"uuid":        {run: uuid},
 	"string":      {params: []param{aValue}, run: func(ev *evaluation, args []any) (any, error) { return ev.toText(args[0]) }},
 	"toJSON":      {params: []param{anything}, run: func(ev *evaluation, args []any) (any, error) { return ev.encode(args[0]) }},
 	"fromJSON":    {params: oneText, run: fromJSON},
@@ -143,4 +144,11 @@ func fromBase64(ev *evaluation, args []any) (any, error) {
 		return nil, errors.New("fromBase64() decoded data that is not UTF-8 text, which JSON cannot hold; keep it in base64")
 	}
 	return ev.newText(string(data))
+}
+
+func uuid(ev *evaluation, _ []any) (any, error) {
+	if err := ev.spend(parseCost); err != nil {
+		return nil, err
+	}
+	return ev.scope.UUID()
 }

@@ -39,6 +39,8 @@ type Flow struct {
 	InFront bool `cbor:"6,keyasint,omitempty"`
 	// ExcusedUntil, unless zero, is the end of the closed period through which the run was let into that queue.
 	ExcusedUntil time.Time `cbor:"7,keyasint,omitzero"`
+	// GiveUpAt, unless zero, is when an awaited child has been queued for too long.
+	GiveUpAt time.Time `cbor:"8,keyasint,omitzero"`
 }
 
 // Hold is why a run is held.

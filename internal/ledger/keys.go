@@ -57,9 +57,14 @@ func PageKey(run, list string, number int) store.Key {
 	return InRun(run, PagePrefix+list+"/"+strconv.Itoa(number))
 }
 
-// CursorKey is where a run notes the last event of a subject that it consumed.
-func CursorKey(run string, subject engine.Subject) store.Key {
-	return InRun(run, CursorPrefix+Digest(SubjectPartition(subject)))
+// CursorSort is where a run notes the last event of a subject that it consumed.
+func CursorSort(subject engine.Subject) string {
+	return CursorPrefix + Digest(SubjectPartition(subject))
+}
+
+// OwnWritesKey is where a run notes what it has written to a record.
+func OwnWritesKey(run string, record engine.Subject) store.Key {
+	return InRun(run, "wrote/"+Digest(SubjectPartition(record)))
 }
 
 // The prefixes within the partition of a record or of an event's name and key.

@@ -56,8 +56,9 @@ type Run struct {
 	KeyRoot string `cbor:"14,keyasint,omitempty"`
 	Since   string `cbor:"15,keyasint,omitempty"`
 	// TriggerMatters says that every worker needs the trigger's item, for its Hidden or Rejections.
-	TriggerMatters bool   `cbor:"16,keyasint,omitempty"`
-	CallbackKey    []byte `cbor:"17,keyasint,omitempty"`
+	TriggerMatters bool `cbor:"16,keyasint,omitempty"`
+	// Seed is the secret from which callback tokens and uuid() are made.
+	Seed []byte `cbor:"17,keyasint,omitempty"`
 
 	Lease Lease `cbor:"18,keyasint,omitzero"`
 	// Takeovers counts the workers in a row that died with the journal at TakenOverAt entries.
@@ -98,6 +99,14 @@ type Run struct {
 	ReleasedBy string `cbor:"37,keyasint,omitempty"`
 	// Successor is the run that has rerun or restarted this one.
 	Successor string `cbor:"38,keyasint,omitempty"`
+
+	// FirstRun, unless empty, is the first of the runs that this one repeats. Its id stands in callback URLs.
+	FirstRun string `cbor:"60,keyasint,omitempty"`
+	// InheritedPages is how many pages hold what those runs have handed on.
+	InheritedPages int    `cbor:"61,keyasint,omitempty"`
+	Family         Family `cbor:"62,keyasint,omitzero"`
+	// Rename is that of the last resume, which goes for the children that it moves too.
+	Rename map[string]string `cbor:"63,keyasint,omitempty"`
 
 	// Due is when a worker must next look at the run, and zero for never.
 	Due time.Time `cbor:"-"`
@@ -171,9 +180,10 @@ func (r *Run) Poke(path string) {
 	}
 }
 
-// Resume makes an ended run ready to go on, on the given version.
-func (r *Run) Resume(version int, onCurrent bool) {
-	r.State, r.Version, r.ResumedOnCurrent = *r.State.Resume(), version, onCurrent
+// Resume makes an ended run ready to go on.
+func (r *Run) Resume() {
+	r.State = *r.State.Resume()
+	r.Flow.GiveUpAt = time.Time{}
 	r.Status, r.Reason, r.Takeovers = engine.Queued, "", 0
 	r.Blamed, r.Trial = 0, NoTrial
 	r.Stage, r.Flow.Throttle = AtSlot, "" // it needs its slot back, but it has started already

@@ -38,6 +38,8 @@ const (
 	CallbackAnswered
 	CallbackExpired
 	CallbackClosed
+	// CallbackLost is closed since another branch has won its race.
+	CallbackLost
 )
 
 // Callback is the item on which a callback's POSTs and its timeout race.

@@ -40,6 +40,12 @@ type admission struct {
 	fault *engine.Fault
 
 	parent, awaitedAt string
+	// caller is set for an awaited child.
+	caller caller
+	// family is that of the parent, or of the run that is restarted.
+	family ledger.Family
+	// inheritance is nil unless the run repeats another.
+	inheritance *ledger.Inheritance
 	// noLogs says that the parent's log level binds the run.
 	noLogs   bool
 	depth    int
@@ -108,7 +114,7 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 	if err != nil {
 		return Admitted{}, err
 	}
-	run.Logs = logsFor(w, a)
+	run.Logs, run.Family = logsFor(w, a), familyOf(run, w, a)
 	if a.source == ledger.FromEvent {
 		a.trigger, a.credentials = takeCredentials(a.trigger)
 	}
@@ -137,12 +143,23 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 		fault = &engine.Fault{Code: "depth", Reason: fmt.Sprintf(
 			"This run is at depth %d in a chain of runs that cause runs, which is the limit; a wait of an hour or more resets the depth", a.depth)}
 	}
-	if fault == nil && a.awaitedAt == "" {
+	if fault == nil {
 		flow := w.Settings.Flow
-		if a.source == ledger.FromRerun || a.source == ledger.FromRestart {
-			flow.Debounce = nil // old data must not take a newer trigger's place
+		// Old data must not take a newer trigger's place, and a newer trigger must not cancel what a parent waits for.
+		if a.source == ledger.FromRerun || a.source == ledger.FromRestart || a.awaitedAt != "" {
+			flow.Debounce = nil
 		}
 		run.Flow, fault = flowKeys(flow, scope)
+	}
+	if fault == nil && a.awaitedAt != "" {
+		if err := s.queueFor(ctx, a.caller, run, w, now); err != nil {
+			return Admitted{}, err
+		}
+	}
+	var inherited []store.Write
+	if a.inheritance != nil {
+		inherited = run.Inherit(a.inheritance)
+		b.forwardCallbacks(run, w, now)
 	}
 	if key != "" {
 		write := ledger.Put(ledger.DedupeKey(d.name, key), &ledger.Dedupe{Run: run.ID, Until: now.Add(dedupeWindow)}).If(first)
@@ -157,6 +174,9 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 		engine.Load(engine.Env{Workflow: w, Masker: masker}, &run.State, now).Abort(engine.Failed, fault)
 	}
 	err = gate{s, b, run, d, w, now}.enter(ctx, trigger)
+	for _, page := range inherited {
+		b.add(run.Own(page))
+	}
 	// Only what a webhook was sent is sure to be what loading the stored data would give.
 	if s.config.Exclusive && a.source == ledger.FromWebhook && run.Cleared() && len(trigger.Data) < largeValue {
 		s.admitted.Add(run.ID, &openTrigger{trigger, a.trigger})
@@ -191,6 +211,17 @@ func (g gate) enter(ctx context.Context, trigger *ledger.Trigger) (err error) {
 	return err
 }
 
+func familyOf(run *ledger.Run, w *workflow.Workflow, a admission) ledger.Family {
+	family := a.family
+	switch {
+	case family.Root == "" && w.Calls:
+		family.Root = run.ID
+	case family.Root != "" && a.source == ledger.FromCall:
+		family.Joined = run.ID
+	}
+	return family
+}
+
 func logsFor(w *workflow.Workflow, a admission) workflow.Logs {
 	switch {
 	case a.source == ledger.FromManual:
@@ -202,7 +233,7 @@ func logsFor(w *workflow.Workflow, a admission) workflow.Logs {
 }
 
 // admissionFaults are the codes of runs that failed before their first step.
-var admissionFaults = []string{"if", "dedupe", "depth", "debounce", "concurrency", "throttle", "calendar"}
+var admissionFaults = []string{"if", "dedupe", "depth", "debounce", "concurrency", "throttle", "calendar", queuedTooLong}
 
 func admissionFault(key string, err error, run *ledger.Run) *engine.Fault {
 	if err == nil {
@@ -217,5 +248,5 @@ func admissionFault(key string, err error, run *ledger.Run) *engine.Fault {
 
 func failedAtAdmission(run *ledger.Run) bool {
 	ending := run.State.Totals.Ending
-	return ending != nil && ending.Fault != nil && slices.Contains(admissionFaults, ending.Fault.Code)
+	return run.StartedAt.IsZero() && ending != nil && ending.Fault != nil && slices.Contains(admissionFaults, ending.Fault.Code)
 }

@@ -71,6 +71,8 @@ type archive struct {
 	// room and state are nil unless a worker draws on the budget.
 	room  *room
 	state *engine.State
+	// header is set where the run is worked on.
+	header *ledger.Run
 }
 
 func (a *archive) openTrigger() (*openTrigger, error) {
@@ -172,16 +174,21 @@ func (a *archive) Value(of engine.Result, load func() (any, error)) (any, error)
 	return data, err
 }
 
-func (a *archive) Earlier(entries int) (*engine.Earlier, error) {
+func (a *archive) Earlier(entries int, renamings engine.Renamings) (*engine.Earlier, error) {
 	key, cache := resultKey{run: a.run, entry: entries}, a.service.large.earlier
 	if earlier, cached := cache.Get(key); cached {
 		return earlier, nil
 	}
-	earlier, err := engine.ReadEarlier(a, entries)
+	earlier, err := engine.ReadEarlier(a, entries, renamings)
 	if err == nil && len(earlier.Steps) > 100 {
 		cache.Add(key, earlier)
 	}
 	return earlier, err
+}
+
+func (a *archive) InheritedKey(firstPath string) (engine.KeyUse, error) {
+	handover, err := a.service.inherited(a.ctx, a.header, firstPath)
+	return handover.Key, err
 }
 
 func (a *archive) Calendar(name string) (*hours.Calendar, error) {

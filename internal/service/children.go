@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,16 +40,28 @@ func (w *Work) startChild(ctx context.Context, e *engine.Errand, now time.Time) 
 			}
 		}
 	}
+	before, err := w.inherited(ctx, e.Path)
+	if err != nil {
+		return engine.Finding{}, err
+	}
+	// A child that is not awaited lives on by itself. A second one would share its keys, and neither would know what the other has sent.
+	if before.Started != "" && !call.Await {
+		return engine.Finding{Child: before.Started}, nil
+	}
 	d, err := s.enabled(ctx, call.Workflow)
 	if err != nil {
 		return engine.Finding{}, err
 	}
 	a := admission{
 		definition: d, source: ledger.FromCall, trigger: map[string]any{"body": call.Input}, parent: w.id, depth: e.Depth, keys: call.Keys,
-		noLogs: w.run.Logs == workflow.LogsNever || w.run.Logs == workflow.LogsTopLevel,
+		noLogs: w.run.Logs == workflow.LogsNever || w.run.Logs == workflow.LogsTopLevel, inheritance: before.Child,
 	}
 	if call.Await {
-		a.awaitedAt = e.Path
+		a.awaitedAt, a.caller = e.Path, caller{w.run, w.version}
+	}
+	// A parent without a family has not noted which events it consumed, so its children get none from before them.
+	if w.run.Family.Root != "" {
+		a.since, a.family = cmp.Or(w.run.Since, w.id), w.run.Family
 	}
 	a.credentials = w.machine.Masker().Found(call.Input)
 	admitted, err := s.admit(ctx, &w.batch, a)
@@ -59,7 +72,7 @@ func (w *Work) startChild(ctx context.Context, e *engine.Errand, now time.Time) 
 // resumeChild takes up the child that a step had before its run was resumed.
 func (w *Work) resumeChild(ctx context.Context, path string, child *ledger.Run, now time.Time) (engine.Finding, error) {
 	if child.Status == engine.Succeeded {
-		found, err := w.lookAtChild(ctx, path, child.ID)
+		found, err := w.lookAtChild(ctx, child.AwaitedAt, child.ID)
 		if err == nil && !found.Arrived {
 			err = errorf(ErrRefused, "its child %s has succeeded, but its output is no longer kept", child.ID)
 		}
@@ -67,23 +80,31 @@ func (w *Work) resumeChild(ctx context.Context, path string, child *ledger.Run, 
 		return found, err
 	}
 	if child.Status.Ended() {
-		version := child.Version
-		if w.run.ResumedOnCurrent {
-			d, err := w.service.existing(ctx, child.Workflow)
-			if err != nil {
-				return engine.Finding{}, err
-			}
-			version = d.Version
-		}
-		if err := w.service.checkResumable(ctx, child); err != nil {
+		if err := w.readyChild(ctx, child, now); err != nil {
 			return engine.Finding{}, err
 		}
-		child.Resume(version, w.run.ResumedOnCurrent)
 	}
-	child.Cancel = ""
+	w.batch.add(store.Delete(childKey(w.id, child.AwaitedAt)))
+	// The step may have been renamed since it called.
+	child.AwaitedAt, child.Cancel = path, ""
 	w.batch.wakeRun(child, now)
-	w.batch.add(store.Delete(childKey(w.id, path)))
 	return engine.Finding{Child: child.ID}, nil
+}
+
+// readyChild resumes an ended child in the way that its parent was resumed.
+func (w *Work) readyChild(ctx context.Context, child *ledger.Run, now time.Time) error {
+	s := w.service
+	if err := s.checkResumable(ctx, child); err != nil {
+		return err
+	}
+	if err := s.resumeOn(ctx, child, ResumeOptions{Current: w.run.ResumedOnCurrent, Rename: w.run.Rename}); err != nil {
+		return err
+	}
+	version, err := s.compiled(ctx, child.Workflow, child.Version)
+	if err != nil {
+		return err
+	}
+	return s.queueFor(ctx, caller{w.run, w.version}, child, version, now)
 }
 
 func (w *Work) lookAtChild(ctx context.Context, path, child string) (engine.Finding, error) {

@@ -28,7 +28,7 @@ func (w *Work) doChores(ctx context.Context, now time.Time) (Plan, error) {
 			run.Chores, run.ChoreAfter = run.Chores[1:], ""
 		}
 	case !run.RestartAt.IsZero() && !run.RestartAt.After(now):
-		err = w.restart(ctx)
+		err = w.restart(ctx, now)
 	case run.RestartAt.IsZero() && run.ItemsExpire.IsZero() && !run.KeepUntil.After(now):
 		err = w.endRetention(ctx, now)
 	}

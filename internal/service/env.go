@@ -14,13 +14,13 @@ func (w *Work) env(ctx context.Context) (engine.Env, error) {
 	if err != nil {
 		return engine.Env{}, err
 	}
-	if run.CallbackKey == nil && len(w.version.Callbacks) > 0 {
-		run.CallbackKey = s.chance.bytes(tokenBytes)
+	if run.Seed == nil && (len(w.version.Callbacks) > 0 || w.version.DrawsUUIDs) {
+		run.Seed = s.chance.bytes(tokenBytes)
 	}
 	archive := &recallingArchive{archive: w.archive, masker: installed.masker(), sets: installed.credentialSets}
 	env := engine.Env{
 		Workflow: w.version, ID: run.ID, Version: run.Version, Logs: run.Logs, Awaited: run.AwaitedAt != "",
-		Keys:               engine.Keys{Root: cmp.Or(run.KeyRoot, run.ID)},
+		Keys: engine.Keys{Root: cmp.Or(run.KeyRoot, run.ID)}, Seed: run.Seed,
 		ExpireWaitingAfter: current.ExpireWaitingAfter, NotifyRetrying: len(current.Notify[workflow.OnRetrying]) > 0,
 		Secrets: installed.secrets, Vars: installed.vars, Masker: archive.masker,
 		Archive: archive, Random: s.chance.fraction,

@@ -17,7 +17,7 @@ func (w *Work) runErrand(ctx context.Context, e *engine.Errand, now time.Time) (
 	var err error
 	switch {
 	case e.Record != nil:
-		found.Output, err = w.recordStep(ctx, e, now)
+		found.Outcome, err = w.recordStep(ctx, e, now)
 	case e.Signal != nil:
 		w.takeTurn(Event(*e.Signal).subject())
 		err = w.service.addEvent(ctx, &w.batch, Event(*e.Signal), now)
@@ -48,7 +48,7 @@ func (w *Work) look(ctx context.Context, e *engine.Errand, now time.Time) (engin
 	case engine.ChildSubject:
 		return w.lookAtChild(ctx, e.Path, subject.Key)
 	case engine.CallbackSubject:
-		return w.lookAtCallback(ctx, e)
+		return w.lookAtCallback(ctx, e, now)
 	}
 	// Subscribed before the look, so whatever the look misses will bring a poke.
 	if e.Look.First {
@@ -57,7 +57,7 @@ func (w *Work) look(ctx context.Context, e *engine.Errand, now time.Time) (engin
 		}
 	}
 	if subject.Kind == engine.EventSubject {
-		return w.lookAtEvents(ctx, e.Look, now)
+		return w.lookAtEvents(ctx, e, now)
 	}
 	return w.lookAtRecord(ctx, e.Look)
 }
@@ -92,7 +92,7 @@ func (w *Work) unwatch(ctx context.Context, duty engine.Duty, now time.Time) err
 	case engine.ChildSubject:
 		return w.service.askToEnd(ctx, &w.batch, duty.Subject.Key, "Cancelled because its parent, run "+w.id+", no longer waits for it", now)
 	case engine.CallbackSubject:
-		return w.closeCallback(ctx, duty.Path)
+		return w.closeCallback(ctx, duty)
 	}
 	w.batch.add(store.Delete(ledger.WatcherKey(duty.Subject, w.id, duty.Path)))
 	return nil

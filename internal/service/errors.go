@@ -48,6 +48,13 @@ func ignoreCallers(err error) error {
 	return err
 }
 
+func ignoreNotFound(err error) error {
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 func checkValue(name string, v any) error {
 	if err := value.Check(v); err != nil {
 		return errorf(ErrTooLarge, "%s: %v", name, err)

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -10,9 +9,6 @@ import (
 	"bide/internal/value"
 	"bide/internal/workflow"
 )
-
-// eventLife is how long an event counts for a run that has not reached its wait.
-const eventLife = 30 * 24 * time.Hour
 
 // Event wakes the runs that wait for its name and key.
 type Event struct {
@@ -63,21 +59,4 @@ func (s *Service) addEvent(ctx context.Context, b *batch, e Event, now time.Time
 	write.Expires = now.Add(versionRetention)
 	b.add(write)
 	return nil
-}
-
-// lookAtEvents consumes the oldest event that the run has not had yet.
-func (w *Work) lookAtEvents(ctx context.Context, look *engine.LookErrand, now time.Time) (engine.Finding, error) {
-	key := ledger.CursorKey(w.id, look.Subject)
-	cursor, _, err := ledger.Get[ledger.Cursor](ctx, w.service.store, key)
-	if err != nil {
-		return engine.Finding{}, err
-	}
-	after := max(cursor.Event, cmp.Or(w.run.Since, w.id), firstID(now.Add(-eventLife)))
-	events, err := w.service.versionsAfter(ctx, look.Subject, after, 1)
-	if err != nil || len(events) == 0 || events[0].At.After(look.Cutoff) {
-		return engine.Finding{}, err
-	}
-	data, err := value.Load(events[0].Data)
-	w.batch.add(w.run.Own(ledger.Put(key, &ledger.Cursor{Event: events[0].id})))
-	return engine.Finding{Arrived: true, Outcome: engine.Outcome{Output: map[string]any{"data": data}}}, err
 }

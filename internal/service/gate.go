@@ -71,7 +71,7 @@ func (g gate) stage(ctx context.Context) (bool, error) {
 		return g.joinQueue(ctx)
 	case ledger.InPaceQueue, ledger.InSlotQueue, ledger.InThrottleQueue:
 		run.Stage = stage // only the queue's dispatcher moves it on
-		return g.park(engine.Queued, run.Reason, time.Time{}, ""), nil
+		return g.park(engine.Queued, run.Reason, run.Flow.GiveUpAt, wake.Timeout), nil
 	case ledger.AtRecheck:
 		return g.recheck(ctx)
 	}

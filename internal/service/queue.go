@@ -9,6 +9,7 @@ import (
 	"bide/internal/engine"
 	"bide/internal/ledger"
 	"bide/internal/store"
+	"bide/internal/wake"
 	"bide/internal/workflow"
 )
 
@@ -39,8 +40,8 @@ func (g gate) joinQueue(ctx context.Context) (bool, error) {
 	switch {
 	case queue != "" && run.Stage == ledger.InSlotQueue && flow.Concurrency != nil:
 		place = ledger.Place{Limit: flow.Concurrency.Limit, OnLimit: flow.Concurrency.OnLimit}
-		if !run.StartedAt.IsZero() || run.Source == ledger.FromRestart {
-			place.OnLimit = workflow.Queue // a resume or restart neither is skipped nor replaces a newer run
+		if !run.StartedAt.IsZero() || run.Source == ledger.FromRestart || run.AwaitedAt != "" {
+			place.OnLimit = workflow.Queue // a resume, restart or awaited call neither is skipped nor replaces a newer run
 		}
 		reason = fmt.Sprintf("Queued for its turn under the concurrency limit of %d", place.Limit)
 	case queue != "" && flow.Throttle != nil && (run.Stage == ledger.InThrottleQueue || run.Stage == ledger.InPaceQueue && g.needsPace()):
@@ -69,7 +70,7 @@ func (g gate) joinQueue(ctx context.Context) (bool, error) {
 	run.Flow.InFront = place.OnLimit == workflow.Skip || place.OnLimit == workflow.Replace
 	g.batch.add(ledger.Put(ledger.PlaceKey(queue, run), &place))
 	g.batch.kick(queue, g.now)
-	return g.park(engine.Queued, reason, time.Time{}, ""), nil
+	return g.park(engine.Queued, reason, run.Flow.GiveUpAt, wake.Timeout), nil
 }
 
 // needsPace says whether a slot that the run held while it waited for the throttle would be missed by another run.

@@ -140,23 +140,6 @@ func (s *Service) writeRecord(b *batch, r storedRecord, encoded []byte, hidden [
 	b.add(head)
 }
 
-// recordStep gives null for a record that does not exist.
-func (w *Work) recordStep(ctx context.Context, e *engine.Errand, now time.Time) (any, error) {
-	if e.Record.Set != nil {
-		w.takeTurn(recordSubject(e.Record.Key))
-	}
-	r, err := w.readRecord(ctx, recordSubject(e.Record.Key))
-	switch {
-	case err != nil:
-		return nil, err
-	case e.Record.Set != nil:
-		return w.service.patchRecord(&w.batch, r, recordChange{patch: e.Record.Set, masker: w.machine.Masker(), depth: e.Depth}, now)
-	case r.fields == nil:
-		return nil, nil
-	}
-	return r.fields, nil
-}
-
 // readRecord reads a record for the run, whose masker learns the credentials in it.
 func (w *Work) readRecord(ctx context.Context, subject engine.Subject) (storedRecord, error) {
 	r, err := w.service.readRecord(ctx, subject)

@@ -150,6 +150,8 @@ func checkRetryable(run *ledger.Run, d *definition, now time.Time) error {
 type ResumeOptions struct {
 	// Current moves the run, and the children that it resumes, to their workflows' current versions.
 	Current bool
+	// Rename says, with Current, what became of steps that the current version lacks: the new id, or "" for one that is gone.
+	Rename map[string]string
 	// Force resumes a run although it has a successor.
 	Force bool
 
@@ -159,7 +161,7 @@ type ResumeOptions struct {
 // Resume goes on with a run that failed or timed out, and repeats no step that succeeded.
 func (s *Service) Resume(ctx context.Context, id string, options ResumeOptions) error {
 	return s.update(ctx, func(b *batch) error {
-		run, d, err := s.retryable(ctx, id)
+		run, _, err := s.retryable(ctx, id)
 		if run != nil && options.job != "" && run.ResumedBy == options.job {
 			return nil
 		}
@@ -177,11 +179,9 @@ func (s *Service) Resume(ctx context.Context, id string, options ResumeOptions) 
 				return err
 			}
 		}
-		version := run.Version
-		if options.Current {
-			version = d.Version
+		if err := s.resumeOn(ctx, run, options); err != nil {
+			return err
 		}
-		run.Resume(version, options.Current)
 		run.ResumedBy = options.job
 		b.wakeRun(run, s.now())
 		s.audit(ctx, b, "run.resume", run.ID, "")

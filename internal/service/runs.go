@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"bide/internal/engine"
@@ -94,7 +95,7 @@ func (s *Service) past(ctx context.Context, id string) (*ledger.Run, history.Run
 			// A part is in memory whole, so it is the shorter the larger the run's entries are.
 			part := max(1, journalPart/max(1, run.State.Totals.Bytes/max(1, run.State.Entries)))
 			for ; err == nil && from < to; from += part {
-				err = ledger.Entries(ctx, s.store, run.ID, from, min(from+part, to), visit)
+				err = ledger.Entries(ctx, s.store, run.ID, from, min(from+part, to), run.State.Renamings.Before(visit))
 			}
 			return err
 		},
@@ -109,10 +110,12 @@ func (s *Service) indexOf(run *ledger.Run) *history.Index {
 	if totals := run.State.Totals; totals.Steps <= 100 && totals.Bytes <= 1<<20 {
 		return nil
 	}
-	index, cached := s.large.indexes.Get(run.ID)
+	// A renaming changes how the whole journal reads.
+	key := run.ID + "/" + strconv.Itoa(len(run.State.Renamings))
+	index, cached := s.large.indexes.Get(key)
 	if !cached {
 		index = &history.Index{}
-		s.large.indexes.Add(run.ID, index)
+		s.large.indexes.Add(key, index)
 	}
 	return index
 }

@@ -110,7 +110,6 @@ func (w *Work) commit(ctx context.Context, now time.Time, header, heldLease bool
 	var written store.Write
 	if header {
 		written = run.Write()
-		written.Provisional = w.fresh && w.holdsLease() && changes.Entry == nil
 		if header = len(b.writes) > 0 || !bytes.Equal(written.Value, run.Stored.Value) || !sameDue(written.Due, run.Stored.Due); header {
 			b.add(written)
 		}
@@ -121,7 +120,8 @@ func (w *Work) commit(ctx context.Context, now time.Time, header, heldLease bool
 		b.add(store.Check(run.Stored.Key, run.Stored.Version))
 	}
 	version, err := w.service.commit(ctx, b)
-	if *b, w.fresh = (batch{}), false; err != nil {
+	*b = batch{}
+	if err != nil {
 		return nil, err
 	}
 	if header {

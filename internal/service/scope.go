@@ -50,3 +50,4 @@ func (s *triggerScope) Zone() *time.Location { return s.zone }
 // Validation lets no such expression through.
 func (s *triggerScope) Step(_, _ string) (any, error)      { return nil, errors.ErrUnsupported }
 func (s *triggerScope) CallbackURL(string) (string, error) { return "", errors.ErrUnsupported }
+func (s *triggerScope) UUID() (string, error)              { return "", errors.ErrUnsupported }

@@ -27,6 +27,9 @@ func scrub(item store.Item, logs workflow.Logs) (store.Write, error) {
 		}
 		for i := range entry.Records {
 			record := &entry.Records[i]
+			if record.Key != nil {
+				record.Key.SeeOther = ""
+			}
 			record.Kept, record.Hidden = nil, nil
 			if logs != workflow.LogsTopLevel {
 				record.Input, record.Shown = nil, nil

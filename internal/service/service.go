@@ -76,11 +76,10 @@ type Config struct {
 
 // Service is safe for concurrent use.
 type Service struct {
-	config    Config
-	store     store.Store
-	log       *slog.Logger
-	chance    *chance
-	startedAt time.Time
+	config Config
+	store  store.Store
+	log    *slog.Logger
+	chance *chance
 
 	versions  *budget.Cache[versionKey, *workflow.Workflow]
 	calendars *lru.Cache[calendarKey, *hours.Calendar]
@@ -121,7 +120,6 @@ func New(config Config) *Service {
 		store:     config.Store,
 		log:       cmp.Or(config.Log, slog.New(slog.DiscardHandler)),
 		chance:    newChance(config.Entropy),
-		startedAt: config.Now(),
 		admitted:  newCache[string, *openTrigger](256),
 		versions:  budget.NewCache[versionKey](caches/3, compiledBytes),
 		calendars: newCache[calendarKey, *hours.Calendar](64),

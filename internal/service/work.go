@@ -32,8 +32,6 @@ type Work struct {
 	batch      batch
 	// checkpoint is the length of the journal that the stored header reflects.
 	checkpoint, bytesAtCheckpoint int
-	// fresh says that the next commit, if it only claims the run, need not be durable before the first attempt.
-	fresh bool
 
 	// turns is nil unless the driver lets the work wait for other workers. turn ends the one that it has.
 	turns *turns
@@ -157,6 +155,7 @@ func (w *Work) step(ctx context.Context, now time.Time) (Plan, error) {
 
 func (w *Work) startOrCancel(ctx context.Context, now time.Time) error {
 	run := w.run
+	w.giveUpQueueing(now)
 	if !run.State.Started() && run.Cancel == "" {
 		cleared, err := gate{w.service, &w.batch, run, w.definition, w.version, now}.pass(ctx)
 		if err != nil {
@@ -244,8 +243,7 @@ func (w *Work) load(ctx context.Context, now time.Time) (err error) {
 	if w.version, err = s.compiled(ctx, run.Workflow, run.Version); err != nil {
 		return err
 	}
-	w.fresh = s.claimMayBeLost(run, w.version)
-	w.archive = &archive{ctx: ctx, service: s, run: run.ID}
+	w.archive = &archive{ctx: ctx, service: s, run: run.ID, header: run}
 	w.enterRoom(ctx)
 	if w.room != nil {
 		w.dropData()
@@ -271,13 +269,4 @@ func (w *Work) load(ctx context.Context, now time.Time) (err error) {
 		w.results = nil // they are those of a lease that was lost
 	}
 	return nil
-}
-
-// claimMayBeLost says whether the run, were a crash to undo its claim, would only make the same first attempt again.
-// One that is older than this process does not count, so that a run that kills its workers is found out.
-func (s *Service) claimMayBeLost(run *ledger.Run, version *workflow.Workflow) bool {
-	first := version.Steps[0]
-	_, isTask := first.Action.(workflow.Task)
-	return isTask && first.If.Expression == nil && len(version.Callbacks) == 0 &&
-		run.Cleared() && !run.State.Started() && run.State.Entries == 0 && !run.TriggeredAt.Before(s.startedAt)
 }

@@ -1,53 +1,14 @@
 package service_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
 	"bide/internal/engine"
 	"bide/internal/ledger"
 	"bide/internal/service"
-	"bide/internal/store"
 	"bide/internal/wake"
 )
-
-func TestOnlyAClaimWhoseLossChangesNothingIsProvisional(t *testing.T) {
-	const call = `{id: a, http: {url: "https://x.test/"}}`
-	for _, c := range []struct {
-		steps     string
-		restarted bool
-		want      int
-	}{
-		{call + `, {id: b, http: {url: "https://x.test/"}}`, false, 1},
-		{call, true, 0},
-		{`{id: a, if: "now() != null", http: {url: "https://x.test/"}}`, false, 0},
-		{`{id: s, set: 1}, ` + call, false, 0},
-		{`{id: s, branch: [{if: "now() != null", steps: [` + call + `]}]}`, false, 0},
-		{call + `, {id: w, optional: true, wait: {callback: done, timeout: 1s}}`, false, 0},
-	} {
-		withRig(t, func(r *rig) {
-			r.apply(hooked + "steps: [" + c.steps + "]")
-			r.wakesLost.Store(true)
-			id, worker, provisional := r.post("w", 1), r.Service, 0
-			r.wakesLost.Store(false)
-			if r.pass(time.Second); c.restarted {
-				worker = service.New(r.config)
-			}
-			r.beforeCommit.Store(new(func(writes []store.Write) error {
-				if slices.ContainsFunc(writes, func(w store.Write) bool { return w.Provisional }) {
-					provisional++
-				}
-				return nil
-			}))
-			r.must(worker.Advance(r.ctx, wake.Wake{Key: ledger.RunKey(id)}))
-			r.pass(time.Minute)
-			if r.expect(id, engine.Succeeded); provisional != c.want {
-				r.Errorf("%s: %d commits were provisional, want %d", c.steps, provisional, c.want)
-			}
-		})
-	}
-}
 
 func TestARunThatJoinsAThrottleJustBeforeItsTurnDoesNotWaitForTheSweep(t *testing.T) {
 	withRig(t, func(r *rig) {

@@ -80,9 +80,6 @@ type Write struct {
 	Ahead bool
 	// Reserved lets a small put use the room that a nearly full disk keeps for deletes, as part of a removal.
 	Reserved bool
-	// Provisional lets a commit of this write alone return, and be read, before it is durable.
-	// A crash may undo it until any later commit has returned.
-	Provisional bool
 }
 
 // Put writes the item, whatever is there.
@@ -141,7 +138,7 @@ type DueEntry struct {
 }
 
 // Store is safe for concurrent use. Get and Range see every commit that has
-// returned, and none that a crash could still undo, but for a Provisional one. The indexes may lag.
+// returned, and none that a crash could still undo. The indexes may lag.
 type Store interface {
 	// Get returns the item, or ErrNotFound.
 	Get(ctx context.Context, key Key) (Item, error)

@@ -69,6 +69,9 @@ func (e *Executor) callAWS(ctx context.Context, region string, idempotent bool, 
 		}
 		failure := awsFailure(x.status, code, message)
 		failure.RetryAfter = retryAfter(x.retryAfter, e.now)
+		if !idempotent {
+			keepFromRepeating(failure)
+		}
 		return failure
 	}
 }

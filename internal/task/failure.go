@@ -71,7 +71,7 @@ func wasSent(err error) bool {
 
 // connectionFailure describes a failure that came before anything was sent.
 func connectionFailure(err error, timedOut bool) *engine.Failure {
-	failure := &engine.Failure{Code: "no_connection", Message: "could not connect", Transient: true}
+	failure := &engine.Failure{Code: "no_connection", Message: "could not connect", Transient: true, Unsent: true}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		// This is retried like any other lack of a connection. Nothing was sent, the
 		// usual cause is a lapsed certificate that its owner renews within hours, and

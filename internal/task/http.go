@@ -16,14 +16,8 @@ func (e *Executor) performHTTP(ctx context.Context, call *workflow.HTTPCall) eng
 	if err != nil {
 		return engine.Outcome{Failure: failureOf(ctx, err, false)}
 	}
-	once := req.mayNotRepeat(call)
 	outcome := e.follow(ctx, call, req)
-	// A POST that was answered with "see there" has had its effect. A retry would
-	// start again from that POST, whatever went wrong after it.
-	if f := outcome.Failure; f != nil && f.Transient && once && !req.mayNotRepeat(call) {
-		f.Transient = false
-		f.Message += " after a redirect" + mayHaveArrived
-	}
+	outcome.Redirected, outcome.SeeOther = req.redirected, req.seeOther
 	return outcome
 }
 
@@ -51,15 +45,33 @@ func (e *Executor) follow(ctx context.Context, call *workflow.HTTPCall, req *req
 			return engine.Outcome{Output: map[string]any{"status": resp.StatusCode, "headers": headersOf(resp), "body": body}}
 		case call.NoRedirects || !isRedirect(resp):
 			// The status says enough, even if the body could not be read.
-			return engine.Outcome{Failure: e.statusFailure(resp, body)}
+			failure := e.statusFailure(resp, body)
+			if req.mayNotRepeat(call) {
+				keepFromRepeating(failure)
+			}
+			return engine.Outcome{Failure: failure}
 		case redirects == maxRedirects:
-			err = errTooManyRedirects
-		default:
-			err = req.redirect(resp)
+			return engine.Outcome{Failure: failureOf(ctx, errTooManyRedirects, false)}
 		}
+		req.redirected = true
+		target, err := req.location(resp.Header.Get("Location"))
 		if err != nil {
 			return engine.Outcome{Failure: failureOf(ctx, err, false)}
 		}
+		if !req.redirect(resp.StatusCode, target) {
+			return engine.Outcome{Failure: movedFailure(call, resp.StatusCode, target, body)}
+		}
+	}
+}
+
+// statusOriginTimeout is Cloudflare's 504.
+const statusOriginTimeout = 524
+
+// keepFromRepeating makes a failure final if it is a gateway's, which has passed the request on and got no answer.
+func keepFromRepeating(failure *engine.Failure) {
+	if failure.Status == http.StatusGatewayTimeout || failure.Status == statusOriginTimeout {
+		failure.Transient = false
+		failure.Message += mayHaveArrived
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 
 	"bide/internal/task"
@@ -45,18 +46,27 @@ func TestOnlyTheSameOriginGetsHeadersAndBodyAfterARedirect(t *testing.T) {
 	}{
 		{"POST", 307, "/next", "POST" + whole},
 		{"POST", 308, "https://PAY.test:443/next", "POST" + whole},
-		{"PUT", 301, "next", "PUT" + whole},
+		{"GET", 301, "next", "GET" + whole},
 		{"POST", 302, "/next", "GET [Authorization Idempotency-Key] "},
 		{"PUT", 303, "/next", "GET [Authorization Idempotency-Key] "},
-		{"POST", 307, "https://other.test/", "POST [] "},
-		{"POST", 307, "//sub.pay.test/", "POST [] "},
-		{"POST", 307, "https://pay.test:8443/", "POST [] "},
-		{"POST", 307, "http://pay.test/", "POST [] "},
+		{"GET", 307, "https://other.test/", "GET [] "},
+		{"GET", 307, "//sub.pay.test/", "GET [] "},
+		{"GET", 307, "https://pay.test:8443/", "GET [] "},
+		{"GET", 307, "http://pay.test/", "GET [] "},
 		{"POST", 303, "https://other.test/", "GET [] "},
 	} {
 		outcome := redirecting(t, c.status, c.location).Perform(t.Context(), newCall(c.method, "https://ann:pw@pay.test/start"))
 		if got := output(t, outcome)["body"]; got != c.want {
 			t.Errorf("%s, %d to %s: got %q, want %q", c.method, c.status, c.location, got, c.want)
+		}
+	}
+}
+
+func TestARequestIsNotSentOnWithoutItsBody(t *testing.T) {
+	for _, location := range []string{"https://other.test/", "//sub.pay.test/", "https://pay.test:8443/", "http://pay.test/"} {
+		failure := redirecting(t, 307, location).Perform(t.Context(), newCall("POST", "https://ann:pw@pay.test/start")).Failure
+		if failure == nil || failure.Transient || !strings.Contains(failure.Message, location) || strings.Contains(failure.Message, "pw") {
+			t.Errorf("307 to %s gave %+v", location, failure)
 		}
 	}
 }
@@ -69,10 +79,15 @@ func TestARedirectThatLeadsNowhereFailsForGood(t *testing.T) {
 
 func TestAPostThatWasAnsweredIsNotRepeatedForAFailureAfterItsRedirect(t *testing.T) {
 	call := newCall("POST", "https://pay.test/start")
-	expectFailure(t, redirecting(t, 303, "/busy").Perform(t.Context(), call), "http_status", false, "got 503 after a redirect")
-	expectFailure(t, redirecting(t, 307, "/busy").Perform(t.Context(), call), "http_status", true, "got 503")
-	call.Idempotent = true
-	expectFailure(t, redirecting(t, 303, "/busy").Perform(t.Context(), call), "http_status", true, "got 503")
+	outcome := redirecting(t, 303, "/busy").Perform(t.Context(), call)
+	expectFailure(t, outcome, "http_status", true, "got 503")
+	if !outcome.Redirected || outcome.SeeOther != "https://pay.test/busy" {
+		t.Errorf("the retry would not know of the redirect: %+v", outcome)
+	}
+	call.SeeOther = "https://pay.test/receipt"
+	if got := output(t, redirecting(t, 303, "/busy").Perform(t.Context(), call))["body"]; got != "GET [Idempotency-Key] " {
+		t.Errorf("the retry sent %q", got)
+	}
 }
 
 func TestAnAcceptedRedirectIsNotFollowed(t *testing.T) {

@@ -12,8 +12,6 @@ import (
 	"bide/internal/workflow"
 )
 
-const maxRedirects = 10
-
 var (
 	userAgent  = []string{"Bide"}
 	acceptGzip = []string{"gzip"}
@@ -26,6 +24,10 @@ type request struct {
 	header  http.Header
 	body    []byte
 	trusted bool
+
+	// redirected says that the step's own URL has answered with a redirect, and seeOther is the URL of a GET that has taken its place.
+	redirected bool
+	seeOther   string
 }
 
 func newRequest(call *workflow.HTTPCall) (*request, error) {
@@ -33,7 +35,16 @@ func newRequest(call *workflow.HTTPCall) (*request, error) {
 	if err != nil || !isWebURL(target) {
 		return nil, errInvalidURL
 	}
-	return &request{method: call.Method, url: target, header: call.Header, body: call.Body, trusted: call.Trusted}, nil
+	r := &request{method: call.Method, url: target, header: call.Header, body: call.Body, trusted: call.Trusted}
+	if call.SeeOther == "" {
+		return r, nil
+	}
+	page, err := r.location(call.SeeOther)
+	if err != nil {
+		return nil, err
+	}
+	r.replaceByGet(page)
+	return r, nil
 }
 
 func (r *request) mayNotRepeat(call *workflow.HTTPCall) bool {
@@ -74,37 +85,6 @@ func setBody(req *http.Request, body []byte) {
 	req.ContentLength = int64(len(body))
 	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	req.Body, _ = req.GetBody()
-}
-
-func isRedirect(resp *http.Response) bool {
-	switch resp.StatusCode {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return resp.Header.Get("Location") != ""
-	}
-	return false
-}
-
-// redirect points r at resp's Location. Methods change as they do in browsers.
-func (r *request) redirect(resp *http.Response) error {
-	target, err := r.url.Parse(resp.Header.Get("Location"))
-	if err != nil || !isWebURL(target) {
-		return errInvalidRedirect
-	}
-	if originOf(r.url) != originOf(target) {
-		r.header, r.body, r.trusted = nil, nil, false
-	} else if target.User == nil {
-		target.User = r.url.User
-	}
-	r.url = target
-
-	seeOther := resp.StatusCode == http.StatusSeeOther && r.method != http.MethodHead
-	movedPost := resp.StatusCode < http.StatusSeeOther && r.method == http.MethodPost
-	if seeOther || movedPost {
-		r.method, r.body, r.header = http.MethodGet, nil, r.header.Clone()
-		r.header.Del("Content-Type")
-		r.header.Del("Content-Encoding")
-	}
-	return nil
 }
 
 func isWebURL(u *url.URL) bool {

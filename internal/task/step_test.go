@@ -24,6 +24,7 @@ func (data) Step(string, string) (any, error)   { return nil, nil }
 func (data) Secret(string) (string, bool)       { return "", false }
 func (data) Now() time.Time                     { return time.Time{} }
 func (data) Zone() *time.Location               { return time.UTC }
+func (data) UUID() (string, error)              { return "", nil }
 func (data) CallbackURL(string) (string, error) { return "", nil }
 func (d data) Var(name string) (string, bool) {
 	text, ok := d[name].(string)

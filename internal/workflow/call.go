@@ -1,6 +1,10 @@
 package workflow
 
-import "net/http"
+import (
+	"net/http"
+
+	"bide/internal/expression"
+)
 
 // Call is one attempt of a task, with all its data piped in.
 type Call interface {
@@ -14,6 +18,10 @@ type Origin struct {
 	Key string
 	// Depth is that of any run that the call causes.
 	Depth int
+	// SeeOther, unless empty, is the URL whose GET has taken the place of this request in an earlier attempt.
+	SeeOther string
+	// Live, unless nil, returns a copy of the call's scope in which now() does not stand still.
+	Live func() expression.Scope
 }
 
 // HTTPCall is an attempt of an http or slack step.
@@ -23,6 +31,10 @@ type HTTPCall struct {
 	URL string
 	// Trusted says that the author wrote the host, so that it may be a private address.
 	Trusted bool
+	// SecretURL says that a secret has gone into the URL.
+	SecretURL bool
+	// SeeOther is that of the Origin. If it is set, only that GET is sent.
+	SeeOther string
 	// Header holds the step's own headers, Content-Type and Idempotency-Key.
 	Header http.Header
 	// Body is nil if the step sends none.

@@ -66,6 +66,14 @@ func ParseEventKey(text string) (string, error) {
 type Record struct {
 	Key *Field[RecordKey]
 	Set *Piped
+	// Reads lists what Set reads of earlier record steps.
+	Reads []RecordRead
+}
+
+// RecordRead is a field of the record that a step gave. An empty Path stands for the whole.
+type RecordRead struct {
+	Step *Step
+	Path []string
 }
 
 // Signal sends an event to the runs that wait for it.
@@ -88,7 +96,11 @@ func (*Child) action()  {}
 
 func compileRecord(s *scope, n document.Node) Action {
 	f := n.Fields("key", "set")
-	return &Record{Key: field(s, f.Require("key"), ParseRecordKey), Set: s.pipedObject(f.Get("set"), false)}
+	record := &Record{Key: field(s, f.Require("key"), ParseRecordKey)}
+	inSet := *s
+	inSet.setOf, inSet.inPatch = record, true
+	record.Set = inSet.pipedObject(f.Get("set"), false)
+	return record
 }
 
 func compileSignal(s *scope, n document.Node) Action {
@@ -107,6 +119,7 @@ func compileChild(s *scope, n document.Node) Action {
 		Input:    s.piped(f.Get("input")),
 		Wait:     f.Get("wait").Bool(true),
 	}
+	s.workflow.Calls = true
 	if name, written := child.Workflow.Written(); written {
 		s.children[name] = true
 	}

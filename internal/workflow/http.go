@@ -89,7 +89,7 @@ func parseMethod(text string) (string, error) {
 
 // Call implements Task.
 func (t *httpTask) Call(s expression.Scope, origin Origin) (Call, error) {
-	call := &HTTPCall{Method: http.MethodGet, Idempotent: t.idempotent, Accept: t.accept, shown: make(map[string]any, 4)}
+	call := &HTTPCall{Method: http.MethodGet, Idempotent: t.idempotent, Accept: t.accept, SeeOther: origin.SeeOther, shown: make(map[string]any, 4)}
 	if t.bodyKind != "" {
 		call.Method = http.MethodPost
 	}
@@ -101,7 +101,7 @@ func (t *httpTask) Call(s expression.Scope, origin Origin) (Call, error) {
 	if err := t.address(s, call); err != nil {
 		return nil, err
 	}
-	if err := t.header(s, call, origin.Key); err != nil {
+	if err := t.header(s, call, origin); err != nil {
 		return nil, err
 	}
 	if err := t.content(s, call); err != nil {
@@ -127,6 +127,7 @@ func (t *httpTask) address(s expression.Scope, call *HTTPCall) error {
 		target.RawQuery += strings.ReplaceAll(url.Values(query).Encode(), "+", "%20")
 	}
 	call.URL, call.Trusted = target.String(), trusted
+	call.SecretURL = slices.ContainsFunc(t.url.Reads(), func(read expression.Read) bool { return read.Root == "secrets" })
 	if len(call.URL) > value.MaxSize {
 		return value.ErrTooLarge
 	}
@@ -134,8 +135,27 @@ func (t *httpTask) address(s expression.Scope, call *HTTPCall) error {
 	return nil
 }
 
-func (t *httpTask) header(s expression.Scope, call *HTTPCall, idempotencyKey string) error {
-	shown, fields, err := texts(s, t.headers, "headers")
+// headerTexts lets now() go on, since a header may sign the time, except in a key of the step's own.
+func (t *httpTask) headerTexts(s expression.Scope, origin Origin) (map[string]any, map[string][]string, error) {
+	if origin.Live == nil {
+		return texts(s, t.headers, "headers")
+	}
+	shown, fields, err := texts(origin.Live(), t.headers, "headers")
+	if err != nil {
+		return nil, nil, err
+	}
+	stillShown, still, err := texts(s, t.headers, "headers")
+	shown = maps.Clone(shown)
+	for name := range fields {
+		if strings.EqualFold(name, "Idempotency-Key") {
+			shown[name], fields[name] = stillShown[name], still[name]
+		}
+	}
+	return shown, fields, err
+}
+
+func (t *httpTask) header(s expression.Scope, call *HTTPCall, origin Origin) error {
+	shown, fields, err := t.headerTexts(s, origin)
 	if err != nil {
 		return err
 	}
@@ -152,7 +172,7 @@ func (t *httpTask) header(s expression.Scope, call *HTTPCall, idempotencyKey str
 		}
 	}
 	if call.Header["Idempotency-Key"] == nil {
-		call.Header["Idempotency-Key"] = []string{idempotencyKey}
+		call.Header["Idempotency-Key"] = []string{origin.Key}
 	}
 	if call.Header["Content-Type"] == nil && t.bodyKind != "" {
 		call.Header["Content-Type"] = []string{contentTypes[t.bodyKind]}

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -49,13 +50,13 @@ func (s *scope) pipedAs(n document.Node, asText bool) *Piped {
 	case n.IsMapping():
 		p.members = []member{}
 		for _, pair := range n.Pairs() {
-			key := s.template(pair.Key)
+			key := s.outsidePatch().template(pair.Key)
 			p.members = append(p.members, member{key, s.pipedAs(pair.Value, asText)})
 		}
 	case n.IsList():
 		p.items = []*Piped{}
 		for _, item := range n.List() {
-			p.items = append(p.items, s.pipedAs(item, asText))
+			p.items = append(p.items, s.outsidePatch().pipedAs(item, asText))
 		}
 	default:
 		p.literal = n.Scalar()
@@ -70,6 +71,12 @@ func (s *scope) pipedAs(n document.Node, asText bool) *Piped {
 	return p
 }
 
+// outsidePatch is the scope of a key or a list, in which a null deletes nothing.
+func (s scope) outsidePatch() *scope {
+	s.inPatch = false
+	return &s
+}
+
 // Value pipes the data in. The result is within the limits of a computed value.
 func (p *Piped) Value(s expression.Scope) (any, error) {
 	if p == nil {
@@ -77,6 +84,12 @@ func (p *Piped) Value(s expression.Scope) (any, error) {
 	}
 	room := value.MaxSize
 	v, err := p.build(s, &room)
+	if errors.Is(err, errAllAbsent) {
+		return map[string]any{}, nil
+	}
+	if errors.Is(err, expression.ErrAbsent) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +126,9 @@ func (p *Piped) build(s expression.Scope, room *int) (any, error) {
 	return p.literal, nil
 }
 
+// errAllAbsent keeps a patch's mapping that is left with no field from replacing a value, or adding an empty object.
+var errAllAbsent = fmt.Errorf("every field is missing: %w", expression.ErrAbsent)
+
 func (p *Piped) buildObject(s expression.Scope, room *int) (any, error) {
 	object := make(map[string]any, len(p.members))
 	for _, m := range p.members {
@@ -126,9 +142,17 @@ func (p *Piped) buildObject(s expression.Scope, room *int) (any, error) {
 		if _, taken := object[key]; taken {
 			return nil, fmt.Errorf("two keys of an object are both %q", key)
 		}
-		if object[key], err = m.value.build(s, room); err != nil {
+		field, err := m.value.build(s, room)
+		if errors.Is(err, expression.ErrAbsent) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
+		object[key] = field
+	}
+	if len(object) == 0 && len(p.members) > 0 {
+		return nil, errAllAbsent
 	}
 	return object, nil
 }

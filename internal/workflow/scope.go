@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"bide/internal/document"
 	"bide/internal/expression"
@@ -23,6 +24,10 @@ type scope struct {
 	loop *Loop
 	// inWhen and noRun mark the two places with names of their own.
 	inWhen, noRun bool
+	inCondition   bool
+	// setOf is the record step whose set this is, if any, and inPatch says that a null here would delete a field.
+	setOf   *Record
+	inPatch bool
 }
 
 // beforeRun is the scope of expressions that decide whether there is to be a run.
@@ -51,7 +56,11 @@ func (s *scope) expression(n document.Node) *expression.Expression {
 }
 
 func (s *scope) template(n document.Node) *expression.Template {
-	compiled, ok := compileWith(n, s.expressions.Template)
+	compile := s.expressions.Template
+	if s.inPatch {
+		compile = s.expressions.Patch
+	}
+	compiled, ok := compileWith(n, compile)
 	if ok {
 		s.note(n, compiled.Reads())
 		s.review.add(s, site{node: n, template: compiled})
@@ -78,7 +87,7 @@ func compileWith[T any](n document.Node, compile func(string) (*T, error)) (*T, 
 // condition compiles an `if`. One that looks at a step's status or error handles failures itself, so it relies on nothing.
 func (s scope) condition(n document.Node) Condition {
 	var c Condition
-	s.relies = &c.Relies
+	s.relies, s.inCondition = &c.Relies, true
 	if c.Expression = s.expression(n); c.Expression == nil {
 		return c
 	}
@@ -111,13 +120,20 @@ func (s *scope) note(n document.Node, reads []expression.Read) {
 				refuse(why)
 			}
 		case "record":
-			if !s.inWhen {
-				refuse("record exists only in a wait's when; read a record with a record step, or trigger.record")
+			if !s.inWhen && s.setOf == nil {
+				refuse("record exists only in a wait's when and in a record step's set; read a record with a record step, or trigger.record")
 			}
 		case "now":
 			if s.inWhen {
 				refuse("now() cannot be used in when, since time passing wakes no condition; use date or timeout")
 			}
+			s.noteVarying()
+		case "uuid":
+			if s.inWhen || s.noRun {
+				refuse("uuid() belongs to a step, and would match nothing here; use it in a step's data")
+			}
+			s.workflow.DrawsUUIDs = true
+			s.noteVarying()
 		case "callback_url":
 			s.later = append(s.later, func() {
 				if why := s.checkCallback(read.Name); why != "" {
@@ -128,12 +144,26 @@ func (s *scope) note(n document.Node, reads []expression.Read) {
 	}
 }
 
+func (s *scope) noteVarying() {
+	if s.step != nil && !s.inCondition {
+		s.step.Varies = true
+	}
+}
+
 func (s *scope) noteStep(n document.Node, read expression.Read) {
 	step := s.watch(read.Name, n, read.Offset)
 	if step == nil || read.Field == "status" {
 		return
 	}
 	step.Read = true
+	if !s.inCondition {
+		s.step.sources = append(s.step.sources, step)
+	}
+	if s.setOf != nil && step.Kind == "record" && read.Field != "error" {
+		path := strings.Split(read.Path, "\x00")
+		s.setOf.Reads = append(s.setOf.Reads, RecordRead{Step: step, Path: path[:len(path)-1]})
+		s.workflow.WritesBackReads = true
+	}
 	if read.Field != "error" && !read.Defaulted {
 		s.relies.add(step)
 	}

@@ -39,6 +39,13 @@ type Step struct {
 	Loops int
 	// Watched says that a later step looks at how this one ended, and Read that it reads its output or error.
 	Watched, Read bool
+	// Varies says that it uses now() or uuid(), other than in a condition.
+	Varies bool
+	// Feeds lists the tasks and calls that the values of a set step can reach.
+	Feeds []string
+
+	// sources lists the steps whose data it reads, other than in a condition.
+	sources []*Step
 }
 
 // Action is what a step does: a Task, or one of the pointer types of this package.
@@ -158,6 +165,9 @@ func (c *compiler) step(n document.Node, outer *scope) *Step {
 		step.Gate = gateOf(step.Action)
 		c.attempts(step, f)
 		c.review.addStep(step, f.Get(step.Kind))
+		if _, isTask := step.Action.(Task); isTask || step.Kind == "call" {
+			noteFeeds(step)
+		}
 	}
 	outer.visible[step.ID] = true
 	return step

@@ -47,6 +47,10 @@ type Workflow struct {
 	Callbacks map[string]*Step
 	// Uses names what the workflow needs from its installation.
 	Uses Uses
+	// Calls says that it has a call step, and DrawsUUIDs that it uses uuid().
+	Calls, DrawsUUIDs bool
+	// WritesBackReads says that the set of some record step reads the output of another.
+	WritesBackReads bool
 }
 
 // Uses lists names, sorted. One that is read only with a default is not needed.

@@ -95,7 +95,7 @@ timeline:
 expect:
   runs: [{status: succeeded}, {status: succeeded, started_at: 3h, ended_at: 3h}]
 ---
-name: an awaited call bypasses flow control, and one that is not awaited does not
+name: an awaited call is not debounced, and one that is not awaited is
 workflows:
   - name: child
     steps: [{id: a, wait: {for: 1h}}]
@@ -107,7 +107,7 @@ timeline:
   - {at: 10m, run: {workflow: awaits}}
   - {at: 10m, run: {workflow: leaves}}
 expect:
-  runs: [{started_at: 5m}, {}, {source: call, started_at: 10m}, {ended_at: 10m}, {source: call, started_at: 65m}]
+  runs: [{started_at: 5m}, {}, {source: call, started_at: 65m}, {ended_at: 10m}, {source: call, started_at: 125m}]
 ---
 name: a resumed run waits for a slot, ahead of newer runs
 workflows:

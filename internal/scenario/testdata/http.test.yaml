@@ -59,7 +59,7 @@ expect:
 ---
 name: a redirect to another origin carries none of the step's headers, and no body
 workflows:
-  - {name: w, steps: [{id: a, http: {url: "https://x.test/old", headers: {X-Key: k}, json: {id: 7}}}]}
+  - {name: w, steps: [{id: a, http: {method: GET, url: "https://x.test/old", headers: {X-Key: k}, json: {id: 7}}}]}
 mocks:
   - {url: "https://x.test/old", replies: [{status: 307, headers: {Location: /new}}]}
   - {url: "https://x.test/new", replies: [{status: 307, headers: {Location: "https://y.test/"}}]}

@@ -64,19 +64,16 @@ expect:
       steps: [{ended_at: 0s}, {status: skipped}, {status: succeeded, attempts: 2, error: null}, {status: succeeded}, {ended_at: 0s}, {ended_at: 0s}, {}]
   calls: [{step: first}, {step: bad}, {step: other}, {step: alert}, {step: bad}, {url: "https://x.test/7/201"}, {step: cheer}]
 ---
-name: resume keeps the idempotency key after a 5xx or a lost answer, and renews it after each final 4xx
+name: resume renews the idempotency key after each outright refusal, and keeps it for good after a 5xx or a lost answer
 workflows: [{name: w, steps: [{id: a, retry: never, http: {url: "https://x.test/a", json: {}}}]}]
-mocks: [{url: "https://x.test/a", replies: [{status: 500}, {error: dropped}, {status: 402}, {status: 402}, {status: 500}, {status: 200}]}]
+mocks: [{url: "https://x.test/a", replies: [{status: 402}, {status: 402}, {status: 500}, {error: dropped}, {status: 402}, {status: 200}]}]
 timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, resume: 1}, {at: 2h, resume: 1}, {at: 3h, resume: 1}, {at: 4h, resume: 1}, {at: 5h, resume: 1}]
 expect:
   runs: [{status: succeeded}]
   calls:
     - {headers: {idempotency-key: {same: first}}}
-    - {headers: {idempotency-key: {same: first}}}
-    - {headers: {idempotency-key: {same: first}}}
     - {headers: {idempotency-key: {same: second}}}
-    - {headers: {idempotency-key: {same: third}}}
-    - {headers: {idempotency-key: {same: third}}}
+    - {headers: {idempotency-key: {same: third}}, times: 4}
 ---
 name: resume gives a fresh retry period, runtime and wait timeout
 workflows:

@@ -39,11 +39,7 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) (store.Versio
 			return store.Absent, err
 		}
 	}
-	how := s.writing
-	if len(writes) == 1 && writes[0].Provisional {
-		how = pebble.NoSync
-	}
-	if err := s.apply(batch, how); err != nil {
+	if err := s.apply(batch, s.writing); err != nil {
 		return store.Absent, err
 	}
 	for i := range writes {

@@ -73,7 +73,7 @@ linters:
         engine-and-below:
           list-mode: lax
           files:
-            - "**/internal/{engine,workflow,calendar,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**"
+            - "**/internal/{engine,workflow,calendar,decimal,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**"
             - "!$test"
           deny:
             - {pkg: bide/internal/store, desc: the engine and what it stands on are pure}
@@ -82,12 +82,12 @@ linters:
             - {pkg: github.com/aws, desc: the engine and what it stands on are pure}
         below-the-engine:
           list-mode: lax
-          files: ["**/internal/{workflow,calendar,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**", "!$test"]
+          files: ["**/internal/{workflow,calendar,decimal,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**", "!$test"]
           deny:
             - {pkg: bide/internal/engine, desc: the engine stands on this package}
         below-workflow:
           list-mode: lax
-          files: ["**/internal/{calendar,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**", "!$test"]
+          files: ["**/internal/{calendar,decimal,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**", "!$test"]
           deny:
             - {pkg: bide/internal/workflow, desc: workflow stands on this package}
         lambdas:

@@ -41,6 +41,7 @@ type tally map[string]int
 var happenings = []string{
 	"run succeeded", "run failed", "run cancelled", "run timed_out", "run held", "run resumed",
 	"event heard", "record heard", "callback heard", "wait timed out", "child", "limit reached", "attempt repeated",
+	"payment in progress", "payment declined", "answer replayed", "gate shut", "gate handled", "run by restart", "run by rerun",
 	"worker crashed", "worker stalled", "power cut", "commit failed", "answer lost", "commit raced", "conflict",
 	"wake lost", "wake doubled", "wake early", "wake late", "wake swept",
 }

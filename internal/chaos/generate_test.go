@@ -40,7 +40,7 @@ func generateMain(r *rand.Rand) (source string, main rules) {
 	settings := []string{
 		"on_task_failure: " + pick(r, "continue", "continue", "stop"),
 		"retry: " + pick(r, "15m", "{count: 2}", "never"),
-		pick(r, "restart: false", "restart: false", "restart: 1"),
+		pick(r, "restart: false", "restart: 1", "restart: 2"),
 		"notify: {on_failure: [{webhook: 'https://ops.test/'}]}",
 	}
 	if main.limit = pick(r, 0, 0, 1, 2); main.limit > 0 {
@@ -54,21 +54,27 @@ func generateMain(r *rand.Rand) (source string, main rules) {
 	return fmt.Sprintf("name: main\ntrigger: {webhook: {}}\nsteps: %s\nsettings: {%s}\n", g.list(2, true), strings.Join(settings, ", ")), main
 }
 
+// childLimit is the concurrency limit of a child that has one.
+const childLimit = 2
+
 func generateChild(r *rand.Rand) string {
 	g := &generator{Rand: r, prefix: "c"}
-	return fmt.Sprintf("name: child\nsteps: %s\nsettings: {retry: 2m}\n", g.list(1, false))
+	flow := pick(r, "concurrency: none", "concurrency: none", fmt.Sprintf("concurrency: {limit: %d}", childLimit), "throttle: {limit: 1, per: 1m}")
+	return fmt.Sprintf("name: child\nsteps: %s\nsettings: {retry: 2m, restart: %t, %s}\n", g.list(1, false), r.IntN(3) == 0, flow)
 }
 
 func (g *generator) list(depth int, calls bool) string {
 	steps := make([]string, 1+g.IntN(2+depth))
+	before := ""
 	for i := range steps {
-		steps[i] = g.step(depth, calls)
+		before, steps[i] = g.step(depth, calls, before)
 	}
 	return "[" + strings.Join(steps, ", ") + "]"
 }
 
-func (g *generator) step(depth int, calls bool) string {
-	kinds := []string{"http", "http", "http", "sleep", "event", "when", "date", "callback", "signal", "write", "set"}
+// step may need or handle the step before it, if there is one.
+func (g *generator) step(depth int, calls bool, before string) (id, source string) {
+	kinds := []string{"http", "http", "http", "http", "sleep", "broken", "event", "when", "date", "callback", "signal", "write", "set"}
 	if depth > 0 {
 		kinds = append(kinds, "loop", "parallel", "parallel", "branch")
 	}
@@ -77,16 +83,19 @@ func (g *generator) step(depth int, calls bool) string {
 	}
 	g.steps++
 	kind := pick(g.Rand, kinds...)
-	id := fmt.Sprintf("%s_%s%d", kind, g.prefix, g.steps)
+	id = fmt.Sprintf("%s_%s%d", kind, g.prefix, g.steps)
 	timeout := fmt.Sprintf("timeout: %s, on_timeout: %s", pick(g.Rand, "10m", waitTimeout.String()), pick(g.Rand, "continue", "continue", "fail"))
 	inner := func() string { return "steps: " + g.list(depth-1, calls) }
 
 	var action string
 	switch kind {
 	case "http":
-		action = "http: {url: 'https://x.test/', json: {n: '${{ trigger.body.n }}'}}, timeout: 5m"
+		varying := pick(g.Rand, "trigger.body.n", "now()", "uuid()")
+		action = fmt.Sprintf("http: {url: 'https://x.test/', json: {n: '${{ %s }}'}, idempotent: %t}, timeout: 5m", varying, g.IntN(3) > 0)
 	case "sleep":
 		action = "wait: {for: " + pick(g.Rand, "1s", "3m", "40m") + "}"
+	case "broken":
+		action = "wait: {for: '${{ trigger.body.missing }}'}"
 	case "event":
 		action = fmt.Sprintf("wait: {event: e, key: %d, %s}", g.IntN(2), timeout)
 	case "when":
@@ -110,5 +119,12 @@ func (g *generator) step(depth int, calls bool) string {
 	case "call":
 		action = fmt.Sprintf("call: {workflow: child, input: {n: 1}, wait: %t}", g.IntN(4) > 0)
 	}
-	return fmt.Sprintf("{id: %s, optional: %t, %s}", id, g.IntN(8) == 0, action)
+	switch chance := g.IntN(8); {
+	case before == "":
+	case chance == 0 || chance < 5 && strings.HasPrefix(before, "broken"):
+		action += fmt.Sprintf(`, if: 'steps.%s.status != "succeeded"'`, before)
+	case chance < 3:
+		action += ", needs: " + before
+	}
+	return id, fmt.Sprintf("{id: %s, optional: %t, %s}", id, g.IntN(8) == 0, action)
 }

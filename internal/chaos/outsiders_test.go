@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"bide/internal/ledger"
 	"bide/internal/service"
 	"bide/internal/workflow"
 )
@@ -14,14 +15,16 @@ func (w *world) planOutsiders() {
 	for burst := range 6 {
 		at := start.Add(time.Duration(burst)*10*time.Minute + w.within(2*time.Second))
 		for range 2 + w.IntN(4) {
-			name := pick(w.Rand, "event", "event", "record", "record", "date", "webhook", "cancel", "resume")
+			name := pick(w.Rand, "event", "event", "record", "record", "date", "webhook", "cancel", "resume", "bulk")
 			if burst == 0 && w.IntN(2) == 0 {
 				name = "webhook"
 			}
 			w.at(at.Add(w.within(pick(w.Rand, time.Second, time.Second, 5*time.Minute))), name, func() { w.outsider(name) })
 		}
 	}
-	w.at(start.Add(2*waitTimeout), "resume", func() { w.outsider("resume") })
+	for _, name := range []string{"resume", "bulk", "bulk"} {
+		w.at(start.Add(2*waitTimeout+w.within(time.Second)), name, func() { w.outsider(name) })
+	}
 }
 
 func (w *world) outsider(name string) {
@@ -40,6 +43,8 @@ func (w *world) outsider(name string) {
 		}
 	case "date":
 		_, err = s.PatchRecord(w.ctx, record, map[string]any{"due": w.now.Add(w.within(30 * time.Minute)).Format(time.RFC3339)})
+	case "bulk":
+		_, err = s.Bulk(w.ctx, service.BulkRequest{Action: pick(w.Rand, ledger.RerunRuns, ledger.ResumeRuns)})
 	case "cancel", "resume":
 		if len(w.witness.order) == 0 {
 			return

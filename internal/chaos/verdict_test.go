@@ -54,7 +54,7 @@ func (x *witness) ended(id string, step *stepAccount, end engine.Record) {
 		news = x.recordNews(kind, wait)
 	case "callback":
 		// A callback whose acceptance was lost on the way is unknown here.
-		if news = step.calledBackAt; news.IsZero() && !wait.TimedOut {
+		if news = x.orderOf(id).calledBackAt[end.Path]; news.IsZero() && !wait.TimedOut {
 			news = end.At
 		}
 	}
@@ -74,26 +74,38 @@ func (x *witness) ended(id string, step *stepAccount, end engine.Record) {
 	}
 }
 
-// eventFor returns when the oldest event came that the run's other waits have not consumed, and checks that the wait got that one.
+// eventFor returns when the event came that the wait is to get, and checks that it got that one.
 func (x *witness) eventFor(id, path string, wait waited) time.Time {
-	run, consumed := x.runs[id], 0
-	for other, step := range run.steps {
-		if other != path && strings.HasPrefix(other, "event") && step.succeeded && step.heard == wait.Key {
-			consumed++
+	own := x.orderOf(id)
+	events := x.versions[engine.Subject{Kind: engine.EventSubject, Name: "e", Key: wait.Key}]
+	next, hadBefore := own.heard[path]
+	if !hadBefore {
+		next = own.consumed[wait.Key]
+		for next < len(events) && x.passesOver(id, wait.Key, next, events[next]) {
+			next++
 		}
 	}
-	events := slices.DeleteFunc(slices.Clone(x.versions[engine.Subject{Kind: engine.EventSubject, Name: "e", Key: wait.Key}]),
-		func(v version) bool { return v.id <= id })
-	if consumed >= len(events) {
+	if next == len(events) {
 		return time.Time{}
 	}
 	if !wait.TimedOut {
-		run.steps[path].heard = wait.Key
-		if events[consumed].data != string(wait.Data) {
-			x.w.fail("step %s of run %s got the event %s, but %s was next", path, id, wait.Data, events[consumed].data)
+		own.heard[path] = next
+		own.consumed[wait.Key] = max(own.consumed[wait.Key], next+1)
+		own.root.usedUp[wait.Key] = max(own.root.usedUp[wait.Key], next+1)
+		if events[next].data != string(wait.Data) {
+			x.w.fail("step %s of run %s got the event %s, but %s was next", path, id, wait.Data, events[next].data)
 		}
 	}
-	return events[consumed].storedAt
+	return events[next].storedAt
+}
+
+// passesOver says whether an event came before the run's first ancestor, or before a child and has been consumed by its kin.
+func (x *witness) passesOver(id, key string, index int, event version) bool {
+	own := x.orderOf(id)
+	for x.runs[id].header.Source == ledger.FromRestart {
+		id = x.runs[id].header.Parent
+	}
+	return event.id <= own.root.first || own != own.root && event.id <= id && index < own.root.usedUp[key]
 }
 
 // recordNews returns the first time at which the record ended the wait, or zero.

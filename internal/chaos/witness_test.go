@@ -18,6 +18,10 @@ type witness struct {
 	rules
 	runs  map[string]*runAccount
 	order []string
+	// orders is by name, and calledAt has the path of each child's call.
+	orders    map[string]*order
+	calledAt  map[string]string
+	workflows map[string]*workflow.Workflow
 	// deliveries holds the run that each webhook's key was answered with.
 	deliveries map[string]string
 	versions   map[engine.Subject][]version
@@ -30,6 +34,7 @@ type witness struct {
 
 type runAccount struct {
 	header  *ledger.Run
+	order   *order
 	steps   map[string]*stepAccount
 	entries int
 	// notices counts the failures that were handed over for notification.
@@ -38,13 +43,11 @@ type runAccount struct {
 
 type stepAccount struct {
 	// records are those since the run was last resumed.
-	records                []engine.Record
-	succeeded              bool
-	key                    string
-	attempts               map[int]bool
-	calledBackAt, lookedAt time.Time
-	// heard is the key of the event that the step consumed.
-	heard string
+	records   []engine.Record
+	succeeded bool
+	key       string
+	attempts  map[int]bool
+	lookedAt  time.Time
 }
 
 // version is an event, or a record's fields, with the times that it was made and stored.
@@ -57,6 +60,7 @@ func newWitness(w *world, main rules) *witness {
 	return &witness{
 		w: w, rules: main, live: map[store.Key]bool{}, due: map[store.Key]time.Time{}, runs: map[string]*runAccount{}, deliveries: map[string]string{},
 		versions: map[engine.Subject][]version{}, notified: map[string]int{},
+		orders: map[string]*order{}, calledAt: map[string]string{}, workflows: map[string]*workflow.Workflow{},
 	}
 }
 
@@ -94,6 +98,11 @@ func (x *witness) stored(write store.Write) {
 		x.header(id, decode[ledger.Run](x.w, write))
 	case kind == ledger.RunKind && strings.HasPrefix(write.Sort, ledger.EntryPrefix) && (!again || write.Expect == store.Absent):
 		x.entry(id, write.Sort, decode[engine.Entry](x.w, write))
+	case kind == ledger.RunKind && strings.HasPrefix(write.Sort, ledger.CallbackPrefix):
+		// An answer that came too late to win its race is dropped, and the URL may be used again.
+		if decode[ledger.Callback](x.w, write).State == ledger.CallbackLost {
+			delete(x.orderOf(id).calledBackAt, write.Sort[len(ledger.CallbackPrefix):])
+		}
 	case strings.HasPrefix(write.Sort, ledger.WatcherPrefix):
 		run, path, _ := strings.Cut(write.Sort[len(ledger.WatcherPrefix):], "/")
 		// The look follows the subscription at once, give or take the moves that interrupt it.
@@ -112,6 +121,7 @@ func (x *witness) header(id string, header *ledger.Run) {
 	if run == nil {
 		run = &runAccount{header: header, steps: map[string]*stepAccount{}}
 		x.runs[id], x.order = run, append(x.order, id)
+		x.w.saw("run by " + string(header.Source))
 	}
 	before := run.header
 	run.header = header
@@ -127,8 +137,8 @@ func (x *witness) header(id string, header *ledger.Run) {
 	if slices.Contains(before.Chores, ledger.Notify) && !slices.Contains(header.Chores, ledger.Notify) {
 		run.notices++
 	}
-	if x.limit > 0 && header.Flow.Concurrency != "" {
-		x.checkLimit(header.Flow.Concurrency)
+	if header.Flow.Concurrency != "" {
+		x.checkLimit(header)
 	}
 	inWindow := func(t time.Time) bool { return !t.Before(windowStart) && t.Before(windowEnd) }
 	// A run that was triggered before the window and neither queued nor held starts whenever a worker gets to it.
@@ -138,17 +148,20 @@ func (x *witness) header(id string, header *ledger.Run) {
 	}
 }
 
-func (x *witness) checkLimit(key string) {
-	underWay := 0
+func (x *witness) checkLimit(header *ledger.Run) {
+	limit, underWay := x.limit, 0
+	if header.Workflow == "child" {
+		limit = childLimit
+	}
 	for _, run := range x.runs {
-		if run.header.Flow.Concurrency == key && len(run.header.State.Branches) > 0 {
+		if run.header.Flow.Concurrency == header.Flow.Concurrency && len(run.header.State.Branches) > 0 {
 			underWay++
 		}
 	}
-	if underWay == x.limit {
+	if underWay == limit {
 		x.w.saw("limit reached")
-	} else if underWay > x.limit {
-		x.w.fail("%d runs are under way with one key, past the limit of %d", underWay, x.limit)
+	} else if underWay > limit {
+		x.w.fail("%d runs are under way with one key, past the limit of %d", underWay, limit)
 	}
 }
 
@@ -172,6 +185,15 @@ func (x *witness) entry(id, sort string, entry *engine.Entry) {
 		if count := len(step.records); count > 0 && step.records[count-1].Status.Ended() || step.succeeded && !isContainer {
 			x.w.fail("step %s of run %s was done twice", record.Path, id)
 		}
+		if record.Child != "" {
+			x.calledAt[record.Child] = record.Path
+		}
+		if record.BehindGate {
+			x.w.saw("gate shut")
+		}
+		if record.Status != engine.Skipped {
+			x.checkGates(id, record.Path)
+		}
 		if record.Status == engine.Waiting && strings.HasPrefix(record.Path, "callback") {
 			x.w.planCallback(id, record.Path)
 		}
@@ -179,8 +201,8 @@ func (x *witness) entry(id, sort string, entry *engine.Entry) {
 			step.succeeded = record.Status == engine.Succeeded
 			x.ended(id, step, record)
 		}
-		if record.Cause != nil && record.Cause.Status == 400 {
-			step.key = "" // a resume renews it
+		if record.Status == engine.Failed && record.Cause.Status/100 == 4 {
+			step.key = "" // a resume may renew it, which the provider judges
 		}
 	}
 }
@@ -194,6 +216,7 @@ func (x *witness) attempted(id string, attempt *engine.Attempt) {
 	if status := x.runs[id].header.Status; status != engine.Running {
 		x.w.fail("step %s was attempted while run %s was %s", attempt.Path, id, status)
 	}
+	x.checkGates(id, attempt.Path)
 	if step.attempts[attempt.Number] {
 		x.w.saw("attempt repeated")
 	}
@@ -212,9 +235,9 @@ func (x *witness) acknowledged(key, run string) {
 }
 
 func (x *witness) calledBack(run, path string) {
-	step := x.runs[run].step(path)
-	if !step.calledBackAt.IsZero() {
+	answers := x.orderOf(run).calledBackAt
+	if !answers[path].IsZero() {
 		x.w.fail("callback %s of run %s was accepted twice", path, run)
 	}
-	step.calledBackAt = x.w.now
+	answers[path] = x.w.now
 }

@@ -92,15 +92,9 @@ func (k *worker) step(results ...service.Result) {
 func (k *worker) start(attempt *engine.Attempt) {
 	w := k.w
 	w.witness.attempted(k.run, attempt)
-	outcome := engine.Outcome{Output: map[string]any{"status": 200}}
-	switch chance := w.IntN(100); {
-	case chance < 20:
-		outcome.Failure = &engine.Failure{Code: "http_status", Message: "got 503", Status: 503, Transient: true}
-	case chance < 27:
-		outcome.Failure = &engine.Failure{Code: "http_status", Message: "got 400", Status: 400}
-	}
-	takes := w.within(pick(w.Rand, 100*time.Millisecond, 100*time.Millisecond, 3*time.Second, 100*time.Second))
-	w.at(w.now.Add(takes), fmt.Sprint("answer ", k.run, " ", attempt.Path), func() { k.step(service.Result{Attempt: attempt, Outcome: outcome}) })
+	w.provider.buying = w.witness.orderOf(k.run).name + " " + attempt.Path
+	outcome := w.tasks.Perform(w.ctx, attempt.Call)
+	w.at(w.now.Add(w.provider.took), fmt.Sprint("answer ", k.run, " ", attempt.Path), func() { k.step(service.Result{Attempt: attempt, Outcome: outcome}) })
 }
 
 func later(a, b time.Time) time.Time {

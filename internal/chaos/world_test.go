@@ -14,6 +14,7 @@ import (
 	"bide/internal/service"
 	"bide/internal/store"
 	"bide/internal/store/pebble"
+	"bide/internal/task"
 	"bide/internal/wake"
 	"bide/internal/workflow"
 )
@@ -45,6 +46,10 @@ type world struct {
 	processes [nesting + 1]*service.Service
 	workers   []*worker
 
+	// tasks is the real executor, whose requests all go to the provider.
+	tasks    *task.Executor
+	provider *provider
+
 	witness *witness
 	tally   tally
 	err     error
@@ -71,12 +76,17 @@ func play(ctx context.Context, seed uint64, seen tally, disk store.Store) (err e
 			Now: func() time.Time { return w.now }, Entropy: rand.NewChaCha8([32]byte{byte(i), byte(seed), byte(seed >> 8)}),
 		})
 	}
+	w.provider = newProvider(w)
+	if w.tasks, err = task.New(task.Config{Transport: w.provider}); err != nil {
+		return err
+	}
 	main, mainRules := generateMain(w.Rand)
 	w.witness = newWitness(w, mainRules)
 	for _, source := range []string{generateChild(w.Rand), main} {
 		w.log("%s", source)
 		compiled, _, err := workflow.Parse("generated", []byte(source))
 		if err == nil {
+			w.witness.workflows[compiled.Name] = compiled
 			_, err = w.service().Apply(ctx, compiled, service.ApplyOptions{})
 		}
 		if err != nil {

@@ -27,6 +27,8 @@ type Handover struct {
 	Heard engine.Heard `cbor:"2,keyasint,omitzero"`
 	// Answer is the output of a wait for an event or a callback, as JSON, if it was still kept.
 	Answer []byte `cbor:"3,keyasint,omitempty"`
+	// Hidden lists the credentials and secrets that occur in Answer.
+	Hidden []string `cbor:"7,keyasint,omitempty"`
 	// Started is the child that a call had, and Child is for the one that an awaited call starts in its place.
 	Child   *Inheritance `cbor:"4,keyasint,omitempty"`
 	Started string       `cbor:"5,keyasint,omitempty"`

@@ -75,5 +75,9 @@ func keyText(key *expression.Expression, scope *triggerScope) (string, error) {
 	if err != nil || v == nil {
 		return "", err
 	}
+	switch v.(type) {
+	case []any, map[string]any:
+		return value.Identity(v)
+	}
 	return value.Text(v)
 }

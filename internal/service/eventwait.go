@@ -43,11 +43,12 @@ func (w *Work) lookAtEvents(ctx context.Context, e *engine.Errand, now time.Time
 		write.Expires = now.Add(versionRetention)
 		w.batch.add(write)
 	}
-	return eventFinding(engine.Heard{Subject: ledger.CursorSort(subject), Event: event.id}, event.Data)
+	return w.eventFinding(engine.Heard{Subject: ledger.CursorSort(subject), Event: event.id}, event.SubjectVersion)
 }
 
-func eventFinding(heard engine.Heard, encoded []byte) (engine.Finding, error) {
-	data, err := value.Load(encoded)
+func (w *Work) eventFinding(heard engine.Heard, event *ledger.SubjectVersion) (engine.Finding, error) {
+	data, err := value.Load(event.Data)
+	w.recall(data, event.Hidden)
 	return engine.Finding{Arrived: true, Heard: heard, Outcome: engine.Outcome{Output: map[string]any{"data": data}}}, err
 }
 
@@ -80,6 +81,7 @@ func (w *Work) inheritedEvent(ctx context.Context, e *engine.Errand) (engine.Fin
 	}
 	if before.Answer != nil {
 		output, err := loadObject(before.Answer)
+		w.recall(output, before.Hidden)
 		return engine.Finding{Arrived: true, Heard: before.Heard, Outcome: engine.Outcome{Output: output}}, err
 	}
 	// The log level of a child has deleted its copy, but the event itself may still be kept.
@@ -87,5 +89,5 @@ func (w *Work) inheritedEvent(ctx context.Context, e *engine.Errand) (engine.Fin
 	if err != nil || version == store.Absent {
 		return engine.Finding{}, err
 	}
-	return eventFinding(before.Heard, event.Data)
+	return w.eventFinding(before.Heard, event)
 }

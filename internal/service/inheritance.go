@@ -91,7 +91,7 @@ func (b bequest) addEvents(ctx context.Context) error {
 			if heard == (engine.Heard{}) {
 				continue
 			}
-			b.change(state.FirstPath(record.Path), func(h *ledger.Handover) { h.Heard, h.Answer = heard, record.Data() })
+			b.Steps[state.FirstPath(record.Path)] = ledger.Handover{Heard: heard, Answer: record.Data(), Hidden: record.Hidden}
 			b.change(heard.Subject, func(h *ledger.Handover) { h.Heard.Event = max(h.Heard.Event, heard.Event) })
 		}
 		return nil

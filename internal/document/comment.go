@@ -1,11 +1,20 @@
 package document
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
+
+// jsonComment matches the start of a comment as some editors allow it in JSON.
+var jsonComment = regexp.MustCompile(`(^|\s)/[/*]`)
+
+// SwallowsComment says whether the value is meant as JSON with a comment after it, which YAML takes for more of the value.
+func (n Node) SwallowsComment() bool {
+	return n.IsScalar() && n.yaml.Style == 0 && jsonComment.MatchString(n.yaml.Value) && startsAsJSON.MatchString(n.doc.Source)
+}
 
 // Comment is a comment that ends the line of an unquoted or empty value, and so could be meant as a part of it.
 type Comment struct {

@@ -167,6 +167,8 @@ func (d *Document) reportSyntax(err error) {
 		message += "; indent with spaces, not tabs"
 	case strings.HasPrefix(text, "```"):
 		message += "; remove the lines of ``` around the document"
+	case jsonComment.MatchString(d.line(1) + d.line(line-1) + text):
+		message += "; remove any comment with // or /*, since JSON has none, and YAML's begin with #"
 	case strings.Contains(d.line(line-1)+text, "\u00a0"): // it is often noticed only on the next line
 		message += "; replace the no-break spaces on this line or the one before, as copying from a web page leaves them, with plain ones"
 	case strings.Contains(text, "${{"):

@@ -48,6 +48,7 @@ func TestAProblemInJSONHasItsPlace(t *testing.T) {
 		"{\"a\": \"\\ud83c\\udf89\",\n \"b\": [1 2]}":        "f.yaml:2:10: invalid JSON",
 		"{\"a\": \"\\ud83c\\udf89\",\n}":                     "invalid JSON",
 		"{\"a\": \"\\ud83c\\udf89\"}\n}":                     "f.yaml:2:1: invalid JSON: there is more after the end",
+		"// exported\n{\n\"a\": 1}":                          "JSON has none",
 		"{\"a\": x,\n b: [}":                                 "f.yaml:2:6: invalid YAML",
 		"{\"a\": \"half \\ud83c\"}":                          "f.yaml:1:",
 	} {

@@ -128,6 +128,9 @@ func (s site) report() {
 	} else {
 		_, slips = s.expression.Review(s.node.Written(), s.shapes)
 	}
+	if s.template != nil && s.node.SwallowsComment() {
+		s.node.SlipAt(-1, "%s: JSON has no comments, so this one would be sent as a part of the value; remove it", s.node.Name)
+	}
 	for _, slip := range slips {
 		s.node.SlipAt(slip.Offset, "%s: %s", s.node.Name, slip.Message)
 	}

@@ -222,6 +222,13 @@ func TestDataThatYAMLTakesForACommentIsASlip(t *testing.T) {
 	}
 }
 
+func TestACommentInJSONThatYAMLTakesForAValueIsASlip(t *testing.T) {
+	found := problemsOfNew(t, `{"name": "w", "steps": [{"id": "a", "set": {"url": "a // b", "amount": 5 // in cents`+"\n}}]}")
+	if len(found) != 1 || !strings.Contains(found[0].Message, "set.amount: JSON has no comments") {
+		t.Error(found)
+	}
+}
+
 func TestJSONWrittenAsTextIsASlip(t *testing.T) {
 	for _, step := range []string{
 		"http:\n  url: https://x.test\n  json: %s", "respond:\n  json: %s", "sqs:\n  queue: q\n  json: %s", "sns:\n  topic: t\n  json: %s",

@@ -54,7 +54,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "eventually": eventually, "capture": capture, "await": await, "closed": closed,
 			"post": post, "called": called, "utf16": saveAsUTF16, "private": private, "expand": expand,
-			"post-signed": postSigned, "inbox": inbox,
+			"post-signed": postSigned, "inbox": inbox, "stored": stored,
 		},
 	})
 }

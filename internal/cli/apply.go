@@ -51,7 +51,7 @@ func (a *app) apply() *cobra.Command {
 	return addHeldFlag(cmd, &options.Held)
 }
 
-// loadToApply is load, but lets a slip pass in a workflow that the server has with the very same text.
+// loadToApply returns the documents at the paths, if all are valid. A slip passes in a workflow that the server has with the very same text.
 func (a *app) loadToApply(ctx context.Context, paths []string) (source.Documents, error) {
 	documents, err := source.Load(paths...)
 	if err != nil {

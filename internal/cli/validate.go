@@ -79,12 +79,3 @@ func (a *app) loadFile(path string, gather func(path string) (source.Documents, 
 	}
 	return documents, a.check(documents)
 }
-
-// load returns the documents at the paths, if all are valid.
-func (a *app) load(paths ...string) (source.Documents, error) {
-	documents, err := source.Load(paths...)
-	if err != nil {
-		return nil, err
-	}
-	return documents, a.check(documents)
-}

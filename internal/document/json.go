@@ -23,6 +23,12 @@ var escapeOddBreaks = strings.NewReplacer("\u0085", `\u0085`, "\u2028", `\u2028`
 // startsAsJSON matches what is meant as JSON, though it may be YAML in flow style.
 var startsAsJSON = regexp.MustCompile(`^\s*\{\s*"`)
 
+// These match the numbers whose type YAML does not make depend on their size.
+var (
+	smallInteger = regexp.MustCompile(`^(0|-?[1-9]\d{0,17})$`)
+	smallDecimal = regexp.MustCompile(`^-?\d{1,18}(\.\d+|(\.\d+)?[eE][-+]?\d{1,2})$`)
+)
+
 // withBreaksEscaped returns JSON with the same meaning and none of oddBreaks, and other text as it is.
 func withBreaksEscaped(text string) string {
 	if strings.ContainsAny(text, oddBreaks) && json.Valid([]byte(text)) {
@@ -112,8 +118,15 @@ func tagOf(scalar jsontext.Token) string {
 	case 't', 'f':
 		return "!!bool"
 	}
-	// A draft checks an edit by comparing tags, so a number has the one that YAML gives it.
-	return TextValue(scalar.String()).node.Tag
+	// A draft checks an edit by comparing tags, so a number has the one that YAML gives it. To ask YAML is slow.
+	switch digits := scalar.String(); {
+	case smallInteger.MatchString(digits):
+		return "!!int"
+	case smallDecimal.MatchString(digits):
+		return "!!float"
+	default:
+		return TextValue(digits).node.Tag
+	}
 }
 
 func (r *jsonReader) content(n *yaml.Node, closer jsontext.Kind) error {

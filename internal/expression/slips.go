@@ -16,6 +16,9 @@ import (
 // mostKeysNamed bounds how many of an object's keys a message lists, or looks through for the nearest.
 const mostKeysNamed = 30
 
+// mostSlips bounds those of one expression, since each message writes out a part of it.
+const mostSlips = 10
+
 // Shapes is what is known, before any run, of the Scope at one place of a document.
 type Shapes interface {
 	// Root returns the shape of any root but steps.
@@ -74,7 +77,7 @@ func (e *Expression) tree() ast.Node {
 }
 
 func (e *Expression) review(offset int, shapes Shapes) (*Shape, []*Error) {
-	r := reviewer{shapes: shapes, offset: offset, seen: map[ast.Node]*Shape{}}
+	r := reviewer{shapes: shapes, offset: offset, seen: map[ast.Node]*Shape{}, quotes: map[ast.Node]string{}}
 	shape := r.shape(e.tree())
 	return shape, r.slips
 }
@@ -88,8 +91,10 @@ type reviewer struct {
 	item      *Shape
 
 	// seen has the nodes that are done. The parser shares some, such as the middle of a < b < c.
-	seen  map[ast.Node]*Shape
-	slips []*Error
+	seen map[ast.Node]*Shape
+	// quotes spares writing out a long x for each item of x in list.
+	quotes map[ast.Node]string
+	slips  []*Error
 }
 
 type variable struct {
@@ -228,8 +233,8 @@ func keyAt(number ast.Node) *ast.StringNode {
 // field returns the shape under a written key, and notes a key that cannot be there.
 func (r *reviewer) field(holder ast.Node, from *Shape, key *ast.StringNode) *Shape {
 	field, possible := from.field(key.Value)
-	if !possible {
-		r.slip(key, "%s never has %.80q; %s", quoted(holder), key.Value, from.keyAdvice(key.Value))
+	if !possible && len(r.slips) < mostSlips {
+		r.slip(key, "%s never has %.80q; %s", r.quoted(holder), key.Value, from.keyAdvice(key.Value))
 	}
 	return field
 }
@@ -300,7 +305,9 @@ func (r *reviewer) binary(n *ast.BinaryNode) *Shape {
 	case "+", "-", "*", "/", "%", "**", "^":
 		return arithmeticShape(n.Operator, left, right)
 	}
-	r.comparison(n)
+	if len(r.slips) < mostSlips {
+		r.comparison(n)
+	}
 	return BoolShape
 }
 
@@ -399,14 +406,17 @@ func (r *reviewer) forEach(item *Shape, body ast.Node) *Shape {
 }
 
 // quoted is a part of an expression as a message shows it.
-func quoted(node ast.Node) string {
+func (r *reviewer) quoted(node ast.Node) string {
 	const longest = 80
+	if text, known := r.quotes[node]; known {
+		return text
+	}
 	text := node.String()
 	if text == "#" {
-		return "an item"
+		text = "an item"
+	} else if utf8.RuneCountInString(text) > longest {
+		text = string([]rune(text)[:longest]) + "…"
 	}
-	if utf8.RuneCountInString(text) > longest {
-		return string([]rune(text)[:longest]) + "…"
-	}
+	r.quotes[node] = text
 	return text
 }

@@ -25,7 +25,7 @@ func (r *reviewer) comparison(n *ast.BinaryNode) {
 		why = r.whyNotText(n.Left, n.Right)
 	}
 	if why != "" {
-		r.slip(n, "%s %s, since %s", quoted(n), outcome, why)
+		r.slip(n, "%s %s, since %s", r.quoted(n), outcome, why)
 	}
 }
 
@@ -43,7 +43,7 @@ func (r *reviewer) whyNever(subject, other ast.Node) string {
 		return "nothing is piped into text inside an expression; leave out the quotes and the ${{ }}"
 	}
 	// In (vars.DRY ?? false) == true the default gives the left side a type that the var cannot have.
-	if or, ok := subject.(*ast.BinaryNode); ok && or.Operator == "??" && areUnequalLiterals(or.Right, other) {
+	if or, ok := subject.(*ast.BinaryNode); ok && or.Operator == "??" && r.areUnequalLiterals(or.Right, other) {
 		subject = or.Left
 	}
 	if isLiteral(subject) && !isLiteral(other) {
@@ -53,7 +53,7 @@ func (r *reviewer) whyNever(subject, other ast.Node) string {
 	if !canEqual(shape, r.shape(other)) {
 		return r.mismatch(subject, other)
 	}
-	return whyOutside(subject, shape, other)
+	return r.whyOutside(subject, shape, other)
 }
 
 // canEqual follows equal, which reads what stands beside a time or a duration as one.
@@ -66,19 +66,19 @@ func readsAs(temporal, other *Shape) bool {
 }
 
 // whyOutside explains a written value that is of the right type, but not among those that the subject can have.
-func whyOutside(subject ast.Node, shape *Shape, other ast.Node) string {
+func (r *reviewer) whyOutside(subject ast.Node, shape *Shape, other ast.Node) string {
 	if shape == nil {
 		return ""
 	}
 	switch written := other.(type) {
 	case *ast.StringNode:
 		if shape.texts != nil && !slices.Contains(shape.texts, written.Value) {
-			return fmt.Sprintf("%s is never that; %s", quoted(subject), nearest(written.Value, shape.texts, "it is one of "+strings.Join(shape.texts, ", ")))
+			return fmt.Sprintf("%s is never that; %s", r.quoted(subject), nearest(written.Value, shape.texts, "it is one of "+strings.Join(shape.texts, ", ")))
 		}
 		return whyOtherCase(subject, written.Value)
 	case *ast.IntegerNode:
 		if span := shape.span; span != nil && (written.Value < span.lowest || written.Value > span.highest) {
-			return fmt.Sprintf("%s is between %d and %d%s; compare it with one of those", quoted(subject), span.lowest, span.highest, span.note)
+			return fmt.Sprintf("%s is between %d and %d%s; compare it with one of those", r.quoted(subject), span.lowest, span.highest, span.note)
 		}
 	}
 	return ""
@@ -99,7 +99,7 @@ func whyOtherCase(subject ast.Node, text string) string {
 
 // mismatch explains two sides of different types.
 func (r *reviewer) mismatch(subject, other ast.Node) string {
-	return fmt.Sprintf("%s is %s, not %s; %s", quoted(subject), r.shape(subject), r.shape(other), r.mend(subject, other))
+	return fmt.Sprintf("%s is %s, not %s; %s", r.quoted(subject), r.shape(subject), r.shape(other), r.mend(subject, other))
 }
 
 func (r *reviewer) mend(subject, other ast.Node) string {
@@ -107,7 +107,7 @@ func (r *reviewer) mend(subject, other ast.Node) string {
 	_, method := methodOf(subject)
 	switch {
 	case namedResults[method] != nil && wanted.may(textKind):
-		return "for its name, write " + quoted(subject) + ".String()"
+		return "for its name, write " + r.quoted(subject) + ".String()"
 	case shape.texts != nil:
 		return "it is one of " + strings.Join(shape.texts, ", ")
 	case shape.may(textKind) && wanted.only(numberKind):
@@ -157,9 +157,9 @@ func (r *reviewer) whyNeverIn(sought, within ast.Node) string {
 	key, written := sought.(*ast.StringNode)
 	switch {
 	case holder.known() && !holder.may(listKind|objectKind):
-		return fmt.Sprintf("%s is %s, not a list; to look in text, write text contains x", quoted(within), holder)
+		return fmt.Sprintf("%s is %s, not a list; to look in text, write text contains x", r.quoted(within), holder)
 	case holder.only(listKind) && !canEqual(shape, holder.each):
-		return fmt.Sprintf("%s is %s, but each item is %s; convert it with int(), float() or string()", quoted(sought), shape, holder.each)
+		return fmt.Sprintf("%s is %s, but each item is %s; convert it with int(), float() or string()", r.quoted(sought), shape, holder.each)
 	case holder.only(objectKind) && written:
 		r.field(within, holder, key)
 	}
@@ -171,9 +171,9 @@ func (r *reviewer) whyNotText(sides ...ast.Node) string {
 		shape := r.shape(side)
 		switch {
 		case shape.only(listKind):
-			return quoted(side) + " is a list, not text; to look in a list, write x in list"
+			return r.quoted(side) + " is a list, not text; to look in a list, write x in list"
 		case shape.known() && !shape.may(textKind):
-			return fmt.Sprintf("%s is %s, not text; convert it with string()", quoted(side), shape)
+			return fmt.Sprintf("%s is %s, not text; convert it with string()", r.quoted(side), shape)
 		}
 	}
 	return ""
@@ -188,6 +188,6 @@ func isLiteral(node ast.Node) bool {
 }
 
 // areUnequalLiterals leaves out decimals, since 1.0 is 1 however it is spelled.
-func areUnequalLiterals(a, b ast.Node) bool {
-	return isLiteral(a) && isLiteral(b) && !is[*ast.FloatNode](a) && !is[*ast.FloatNode](b) && a.String() != b.String()
+func (r *reviewer) areUnequalLiterals(a, b ast.Node) bool {
+	return isLiteral(a) && isLiteral(b) && !is[*ast.FloatNode](a) && !is[*ast.FloatNode](b) && r.quoted(a) != r.quoted(b)
 }

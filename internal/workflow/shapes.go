@@ -149,7 +149,8 @@ func (r *review) lastOutput(loop *Loop) *expression.Shape {
 }
 
 func waitOutput(kind WaitKind) *expression.Shape {
-	output, holder := keys{"timed_out": expression.BoolShape}, ""
+	output := keys{"timed_out": expression.BoolShape}
+	var holder string
 	switch kind {
 	case "":
 		return nil

@@ -28,6 +28,7 @@ type bulkRequest struct {
 	Rate    float64    `json:"rate,omitempty" doc:"Runs a second. The default is 5, and for cancel no limit."`
 	DryRun  bool       `json:"dry_run,omitempty" doc:"Only count the runs. The count can then be started."`
 	Version string     `json:"version,omitempty" enum:"own,current" doc:"For resume, the version of the workflow to go on with."`
+	Rename  renames    `json:"rename,omitempty"`
 }
 
 func (bulkRequest) shape() string {
@@ -44,6 +45,9 @@ func (b bulkRequest) request() (r service.BulkRequest, err error) {
 			return r, problem.BadRequest("older_than: %v", err)
 		}
 	}
+	if r.Rename, err = b.Rename.read(); err != nil {
+		return r, err
+	}
 	r.Current, err = bulkOnCurrent(r.Action, b.Version)
 	return r, err
 }
@@ -59,6 +63,7 @@ func bulkOnCurrent(action ledger.Action, version string) (bool, error) {
 type confirmation struct {
 	Rate    float64 `json:"rate,omitempty" doc:"Runs a second. The default is the dry run's."`
 	Version string  `json:"version,omitempty" enum:"own,current" doc:"For resume. The default is the dry run's."`
+	Rename  renames `json:"rename,omitempty"`
 }
 
 func (confirmation) shape() string { return `{"rate": 5}` }
@@ -80,6 +85,9 @@ func (s *server) confirmBulk(ctx context.Context, in *struct {
 		return nil, err
 	}
 	c := service.Confirmation{Rate: body.Rate}
+	if c.Rename, err = body.Rename.read(); err != nil {
+		return nil, err
+	}
 	if body.Version != "" {
 		c.Current = &current
 	}

@@ -130,11 +130,14 @@ func (s *server) rerun(ctx context.Context, in *struct {
 }
 
 type resumption struct {
-	Version string `json:"version,omitempty" enum:"own,current" doc:"The version of the workflow to go on with. The default is the run's own."`
-	Force   bool   `json:"force,omitempty" doc:"Resume a run although it has a successor."`
+	Version string  `json:"version,omitempty" enum:"own,current" doc:"The version of the workflow to go on with. The default is the run's own."`
+	Rename  renames `json:"rename,omitempty"`
+	Force   bool    `json:"force,omitempty" doc:"Resume a run although it has a successor."`
 }
 
-func (resumption) shape() string { return `{"version": "current"}` }
+func (resumption) shape() string {
+	return `{"version": "current", "rename": {"charge": "take_payment"}}`
+}
 
 func onCurrent(version string) (bool, error) {
 	switch keyword[string](version) {
@@ -158,5 +161,9 @@ func (s *server) resume(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return s.runAfter(ctx, in.ID, s.service.Resume(ctx, in.ID, service.ResumeOptions{Current: current, Force: body.Force}))
+	rename, err := body.Rename.read()
+	if err != nil {
+		return nil, err
+	}
+	return s.runAfter(ctx, in.ID, s.service.Resume(ctx, in.ID, service.ResumeOptions{Current: current, Rename: rename, Force: body.Force}))
 }

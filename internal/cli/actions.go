@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/api/problem"
 	"bide/internal/cli/client"
 	"bide/internal/ledger"
 	"bide/internal/service"
@@ -24,6 +25,7 @@ type action struct {
 	input       string
 	current     bool
 	force       bool
+	renames     []string
 }
 
 func (a *app) cancel() *cobra.Command {
@@ -48,7 +50,9 @@ func (a *app) resume() *cobra.Command {
 	act := &action{app: a, name: ledger.ResumeRuns, past: "Resumed"}
 	cmd := act.command("Go on with runs that failed or timed out, repeating no step that succeeded", `
   bide runs resume 01JNB8W5T3Q6X9R2M4K7D0ZC1V
-  bide runs resume --workflow order --step charge --error 503 --current`)
+  bide runs resume --workflow order --step charge --error 503 --current
+  bide runs resume 01JNB8W5T3Q6X9R2M4K7D0ZC1V --current --rename charge=take_payment --rename note=null`)
+	cmd.Flags().StringSliceVar(&act.renames, "rename", nil, "with --current, what became of a step that this version lacks: `OLD=NEW`, or OLD=null if it is gone")
 	cmd.Flags().BoolVar(&act.current, "current", false, "go on with the workflow's current version, and not the run's own")
 	cmd.Flags().BoolVar(&act.force, "force", false, forceHelp)
 	return cmd
@@ -76,6 +80,8 @@ func (a *action) command(short, example string) *cobra.Command {
 			return usagef("the filters, --dry-run and --rate are for acting in bulk; leave them out, or the ids")
 		case bulk && a.input != "":
 			return usagef("--input is for runs that are named by their ids")
+		case len(a.renames) > 0 && !a.current:
+			return usagef("--rename is for runs that move to another version; add --current")
 		case bulk && a.force:
 			return usagef("--force is for runs that are named by their ids")
 		case cmd.Flags().Changed("rate") && !(a.rate > 0):
@@ -87,7 +93,11 @@ func (a *action) command(short, example string) *cobra.Command {
 }
 
 func (a *action) act(ctx context.Context, c *client.Client, ids []string) error {
-	options := client.ActionOptions{Force: a.force}
+	rename, err := service.ParseRename(a.renames)
+	if err != nil {
+		return usagef("--rename: %w", err)
+	}
+	options := client.ActionOptions{Rename: rename, Force: a.force}
 	if a.current {
 		options.Version = "current"
 	}
@@ -111,6 +121,9 @@ func (a *action) byID(ctx context.Context, c *client.Client, ids []string, optio
 		run, err := c.Act(ctx, a.name, id, options)
 		if err != nil {
 			a.notes.Linef("bide: %v", err)
+			if refusal, is := errors.AsType[*problem.Error](err); is && len(refusal.MissingSteps) > 0 {
+				a.notes.Linef("On the command line, that is --rename %s=NEW_ID, or --rename %[1]s=null.", refusal.MissingSteps[0])
+			}
 			failed = errReported
 			continue
 		}

@@ -23,3 +23,22 @@ func TestARunLinksToItsSuccessorAndAsksBeforeItIsRetriedAgain(t *testing.T) {
 		operator.post(run+action, "force", "true").is(http.StatusSeeOther)
 	}
 }
+
+func TestAMoveAsksWhatBecameOfEachMissingStep(t *testing.T) {
+	const order = "name: order\ntrigger: {webhook: {auth: none}}\n"
+	r := newRig(t, "")
+	r.apply(order + "steps: [{id: charge, record: {key: a/1, set: {n: 1}}}, {id: note, record: {key: a/2, set: {n: 1}}}, {id: stop, end: {status: failed}}]")
+	single, other := r.trigger("order", "{}", engine.Failed), r.trigger("order", "{}", engine.Failed)
+	r.apply(order + "steps: [{id: pay, record: {key: a/1, set: {n: 1}}}]")
+	resume, operator := "/runs/"+single+"/resume", r.as(ledger.Operator)
+	operator.post(resume, "version", "current").is(http.StatusConflict, `name="id.charge"`, `name="id.note"`)
+	answers := []string{"version", "current", "missing", "charge", "id.charge", "pay", "missing", "note"}
+	operator.post(resume, answers...).is(http.StatusConflict, `value="pay"`, `name="id.note"`)
+	operator.post(resume, append(answers, "fate.note", "gone")...).is(http.StatusSeeOther)
+	awaitStatus(t, r.service, single, engine.Succeeded)
+
+	count := operator.post("/bulk", "action", "resume", "zone", "UTC").next()
+	operator.post(count+"/start", "version", "current", "rename", "charge").is(http.StatusBadRequest, "OLD=NEW")
+	operator.post(count+"/start", "version", "current", "rename", "charge = pay\r\nnote=null\r\n").is(http.StatusSeeOther)
+	awaitStatus(t, r.service, other, engine.Succeeded)
+}

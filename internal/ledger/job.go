@@ -91,6 +91,8 @@ type Job struct {
 	// LeftOut counts the runs that match but that the action cannot take, and LeftOutBecause gives the last cause.
 	LeftOut        int    `cbor:"24,keyasint,omitempty"`
 	LeftOutBecause string `cbor:"25,keyasint,omitempty"`
+	// Rename goes with Current. It gives a step's new id, or "" for one that is gone.
+	Rename map[string]string `cbor:"26,keyasint,omitempty"`
 }
 
 // Counted is a page of the runs that a job has counted, newest first.

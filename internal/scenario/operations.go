@@ -115,10 +115,23 @@ func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
 }
 
 func readResume(_ *reader, n document.Node, entry document.Fields) deed {
-	options := service.ResumeOptions{Current: onCurrent(entry.Get("version")), Force: entry.Get("force").Bool(false)}
+	options := service.ResumeOptions{Current: onCurrent(entry.Get("version")), Rename: readRename(entry.Get("rename")), Force: entry.Get("force").Bool(false)}
 	return onRun("resume", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
 		return p.service.Resume(ctx, run.id, options)
 	})
+}
+
+// readRename gives "" for a step that is gone.
+func readRename(n document.Node) map[string]string {
+	rename := map[string]string{}
+	for _, pair := range n.Pairs() {
+		id := ""
+		if !pair.Value.IsNull() {
+			id, _ = pair.Value.Text()
+		}
+		rename[pair.Name()] = id
+	}
+	return rename
 }
 
 func onCurrent(version document.Node) bool {
@@ -126,10 +139,10 @@ func onCurrent(version document.Node) bool {
 }
 
 func readBulk(r *reader, n document.Node, _ document.Fields) deed {
-	f := n.Fields("action", "filter", "rate", "dry_run", "version")
+	f := n.Fields("action", "filter", "rate", "dry_run", "version", "rename")
 	request := service.BulkRequest{
 		Action: document.Choice(f.Require("action"), ledger.CancelRuns, ledger.RerunRuns, ledger.ResumeRuns, ledger.ReleaseRuns),
-		DryRun: f.Get("dry_run").Bool(false), Current: onCurrent(f.Get("version")),
+		DryRun: f.Get("dry_run").Bool(false), Current: onCurrent(f.Get("version")), Rename: readRename(f.Get("rename")),
 	}
 	request.Rate, _ = document.Parsed(f.Get("rate"), parseRate)
 

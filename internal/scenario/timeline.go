@@ -52,7 +52,7 @@ var entryKinds = []entryKind{
 	{key: "cancel", read: readCancel, onHistory: true},
 	{key: "release", read: readRelease, onHistory: true},
 	{key: "rerun", read: readRerun, beside: []string{"input", "force"}, onHistory: true},
-	{key: "resume", read: readResume, beside: []string{"version", "force"}, onHistory: true},
+	{key: "resume", read: readResume, beside: []string{"version", "rename", "force"}, onHistory: true},
 	{key: "bulk", read: readBulk, onHistory: true},
 }
 

@@ -158,7 +158,7 @@ func (s *Service) act(ctx context.Context, id string, job *ledger.Job, run strin
 		_, err := s.Rerun(ctx, run, RerunOptions{job: id})
 		return err
 	case ledger.ResumeRuns:
-		return s.Resume(ctx, run, ResumeOptions{Current: job.Current, job: id})
+		return s.Resume(ctx, run, ResumeOptions{Current: job.Current, Rename: job.Rename, job: id})
 	case ledger.ReleaseRuns:
 		return s.release(ctx, run, id)
 	}

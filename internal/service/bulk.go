@@ -38,9 +38,11 @@ type BulkRequest struct {
 	// OlderThan, unless zero, narrows the filter to runs triggered that long ago.
 	OlderThan time.Duration
 	// Rate is in runs a second. Zero means DefaultRate, or for a cancel as fast as can be.
-	Rate    float64
-	DryRun  bool
+	Rate   float64
+	DryRun bool
+	// Current and Rename are those of ResumeOptions.
 	Current bool
+	Rename  map[string]string
 }
 
 // Job is a bulk job as the API shows it.
@@ -129,6 +131,9 @@ func newJob(r BulkRequest, now time.Time) (*ledger.Job, error) {
 	if r.Rate != 0 && (r.Rate < minRate || r.Rate > maxRate) {
 		return nil, errorf(ErrInvalid, "rate is %g, but it must be between %g and %d runs a second", r.Rate, minRate, maxRate)
 	}
+	if len(r.Rename) > 0 && (r.Action != ledger.ResumeRuns || !r.Current) {
+		return nil, errorf(ErrInvalid, "rename is for a resume that moves runs to another version; set version to current")
+	}
 	if err := checkFilter(r.Filter); err != nil {
 		return nil, err
 	}
@@ -137,7 +142,7 @@ func newJob(r BulkRequest, now time.Time) (*ledger.Job, error) {
 			return nil, errorf(ErrInvalid, "%s does not apply to runs that are %s, only to those that are %s", r.Action, status, spell(possible))
 		}
 	}
-	job := &ledger.Job{Action: r.Action, Filter: r.Filter, Status: ledger.JobCounting, Rate: r.Rate, DryRun: r.DryRun, Current: r.Current, Listed: true}
+	job := &ledger.Job{Action: r.Action, Filter: r.Filter, Status: ledger.JobCounting, Rate: r.Rate, DryRun: r.DryRun, Current: r.Current, Rename: r.Rename, Listed: true}
 	if len(job.Filter.Statuses) == 0 {
 		job.Filter.Statuses = possible
 		if r.Action == ledger.RerunRuns {

@@ -31,7 +31,7 @@ func (s *Service) Bus(ctx context.Context, envelope map[string]any) (runs []stri
 			return nil
 		}
 		// Each run has a commit of its own, before the receipt's. It is this id that keeps a repeat from making them again.
-		if receipt.keyed() && envelope["id"] == nil {
+		if id, _ := envelope["id"].(string); id == "" && receipt.keyed() {
 			event["id"] = ledger.Digest(receipt.key.Partition + receipt.Request)
 		}
 		runs, err = s.triggerOnEvent(ctx, event)

@@ -13,6 +13,7 @@ type Confirmation struct {
 	Rate float64
 	// Current, unless nil, says whether a resume moves the runs to the current version.
 	Current *bool
+	Rename  map[string]string
 }
 
 // StartCounted starts a job on the runs that a dry run has counted, and on no others.
@@ -56,6 +57,12 @@ func (c Confirmation) request(count *ledger.Job) BulkRequest {
 	r := BulkRequest{Action: count.Action, Filter: boundedFilter(count), Rate: cmp.Or(c.Rate, count.Rate), Current: count.Current}
 	if c.Current != nil {
 		r.Current = *c.Current
+	}
+	if r.Current {
+		r.Rename = count.Rename
+	}
+	if c.Rename != nil {
+		r.Rename = c.Rename
 	}
 	return r
 }

@@ -53,7 +53,11 @@ func countedExpiry(job *ledger.Job, now time.Time) time.Time {
 
 // findCountable returns the next runs that match the job's filter and that its action can take.
 func (s *Service) findCountable(ctx context.Context, job *ledger.Job) (ids []string, more bool, err error) {
-	runs, next, err := s.findRuns(ctx, job.Filter, job.After, MaxCount)
+	size := MaxCount
+	if moves(job) {
+		size = pageSize // each run's journal is read
+	}
+	runs, next, err := s.findRuns(ctx, job.Filter, job.After, size)
 	if err != nil {
 		return nil, false, err
 	}
@@ -88,8 +92,13 @@ func (s *Service) checkCountable(ctx context.Context, job *ledger.Job, run *ledg
 	if err := s.checkAction(ctx, job.Action, run, d); err != nil {
 		return err
 	}
-	return s.checkRetryInBulk(ctx, job.Action, run)
+	if err := s.checkRetryInBulk(ctx, job.Action, run); err != nil || !moves(job) {
+		return err
+	}
+	return s.moveToCurrent(ctx, run, job.Rename) // in memory alone
 }
+
+func moves(job *ledger.Job) bool { return job.Action == ledger.ResumeRuns && job.Current }
 
 // copyCounted returns the next page of the count that the job confirms. The job needs a copy, since it may outlast the count.
 func (s *Service) copyCounted(ctx context.Context, job *ledger.Job) (ids []string, more bool, err error) {

@@ -27,8 +27,9 @@ type Error struct {
 	Status int    `json:"status"`
 	Detail string `json:"detail" doc:"The cause and, where there is one, the fix."`
 
-	Errors []document.Problem `json:"errors,omitempty" doc:"Every problem of an invalid document."`
-	Diff   string             `json:"diff,omitempty" doc:"From a workflow that was edited elsewhere to the document that was sent."`
+	Errors       []document.Problem `json:"errors,omitempty" doc:"Every problem of an invalid document."`
+	Diff         string             `json:"diff,omitempty" doc:"From a workflow that was edited elsewhere to the document that was sent."`
+	MissingSteps []string           `json:"missing_steps,omitempty" doc:"The steps for which a move to the current version needs a rename."`
 }
 
 // New returns a problem whose detail is for the caller to read.
@@ -66,6 +67,9 @@ func From(ctx context.Context, log *slog.Logger, route string, err error) *Error
 			p := New(status, "%v", err)
 			if edited, ok := errors.AsType[*service.EditedError](err); ok {
 				p.Diff = edited.Diff
+			}
+			if missing, ok := errors.AsType[*service.MissingStepsError](err); ok {
+				p.MissingSteps = missing.Steps
 			}
 			return p
 		}

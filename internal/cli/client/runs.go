@@ -69,12 +69,28 @@ func (c *Client) RunValue(ctx context.Context, id, path, field string) ([]byte, 
 	return call[json.RawMessage](ctx, c, to(http.MethodGet, "runs", id, "steps", path, field))
 }
 
+// Rename gives the new id of each step that the current version lacks, or "" for one that is gone.
+type Rename map[string]string
+
+// MarshalJSON writes null for a step that is gone.
+func (r Rename) MarshalJSON() ([]byte, error) {
+	ids := make(map[string]*string, len(r))
+	for from, to := range r {
+		ids[from] = nil
+		if to != "" {
+			ids[from] = &to
+		}
+	}
+	return json.Marshal(ids)
+}
+
 // ActionOptions is what some actions take.
 type ActionOptions struct {
 	// Input, unless nil, takes the place of a rerun's body, event or record.
 	Input *any `json:"input,omitempty"`
 	// Version is "current" for a resume on the workflow's current version.
 	Version string `json:"version,omitempty"`
+	Rename  Rename `json:"rename,omitempty"`
 	// Force retries a run although it has a successor.
 	Force bool `json:"force,omitempty"`
 }
@@ -91,6 +107,7 @@ type Bulk struct {
 	Rate    float64       `json:"rate,omitempty"`
 	DryRun  bool          `json:"dry_run,omitempty"`
 	Version string        `json:"version,omitempty"`
+	Rename  Rename        `json:"rename,omitempty"`
 }
 
 // StartJob starts a bulk job.

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"strconv"
+	"strings"
 
 	"bide/internal/api/problem"
 	"bide/internal/calendar"
@@ -57,7 +58,15 @@ func startJob(r *page.Request) (err error) {
 			return problem.BadRequest("the pace is %.20q, but it must be a number of runs a second, above 0", text)
 		}
 	}
-	job, err := r.Service.StartCounted(r.Context(), r.PathValue("id"), service.Confirmation{Rate: rate, Current: new(r.Field("version") == "current")})
+	current := r.Field("version") == "current"
+	c := service.Confirmation{Rate: rate, Current: &current}
+	if current {
+		lines := strings.FieldsFunc(strings.TrimSpace(r.Text("rename")), func(char rune) bool { return char == '\n' })
+		if c.Rename, err = service.ParseRename(lines); err != nil {
+			return err
+		}
+	}
+	job, err := r.Service.StartCounted(r.Context(), r.PathValue("id"), c)
 	return toJob(r, job.ID, err)
 }
 

@@ -79,11 +79,6 @@ func release(r *page.Request) error {
 	return backToRun(r, "The run is released.", r.Service.Release(r.Context(), r.PathValue("id")))
 }
 
-func resume(r *page.Request) error {
-	options := service.ResumeOptions{Current: r.Field("version") == "current", Force: forced(r)}
-	return backToRun(r, "The run is resumed.", r.Service.Resume(r.Context(), r.PathValue("id"), options))
-}
-
 func forced(r *page.Request) bool { return r.Field("force") == "true" }
 
 func rerun(r *page.Request) error {

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"bide/internal/engine"
@@ -50,11 +51,26 @@ func (s *Service) Disable(ctx context.Context, name string, held ledger.Choice) 
 
 // RotateToken gives a workflow's webhook a new token. The old one stops working at once.
 func (s *Service) RotateToken(ctx context.Context, name string) (Workflow, error) {
-	return s.changeHead(ctx, name, "workflow.rotate_token", "", func(_ *batch, d *definition) error {
+	shown, err := s.changeHead(ctx, name, "workflow.rotate_token", "", func(b *batch, d *definition) error {
+		receipt, err := s.findReceipt(ctx, "webhook token "+name, nil)
+		if err != nil {
+			return err
+		}
+		if receipt.repeated {
+			return errRepeated
+		}
+		b.addReceipt(receipt)
 		d.Token = s.chance.token("wh")
 		return nil
 	})
+	if errors.Is(err, errRepeated) {
+		return s.Workflow(ctx, name)
+	}
+	return shown, err
 }
+
+// errRepeated ends a change that its idempotency key shows to have been made.
+var errRepeated = errors.New("the request is a repeat")
 
 var liveStatuses = []engine.Status{engine.Queued, engine.Held, engine.Running, engine.Waiting, engine.Suspended}
 

@@ -15,7 +15,7 @@ func main() {
 		service, store := runtime.Service(nil), runtime.Store()
 		return func(ctx context.Context) error {
 			_, err := service.Sweep(ctx, runtime.SweepAfter)
-			return errors.Join(err, store.DeleteLooseObjects(ctx))
+			return errors.Join(err, store.DeleteLooseObjects(ctx), service.StartLinkJob(ctx))
 		}, nil
 	})
 }

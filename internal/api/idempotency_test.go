@@ -36,6 +36,17 @@ func TestARepeatedPostGetsTheFirstAnswerAndAnotherWithItsKeyIsRefused(t *testing
 	r.admin("POST /api/events", `{"name": "shipped", "data": 2}`, withKey).is(http.StatusAccepted)
 }
 
+func TestARepeatedRequestReplacesAWebhooksTokenOnce(t *testing.T) {
+	r := newRig(t)
+	r.apply("order", "trigger: {webhook: {}}\nsteps: [{id: a, set: 1}]")
+	old := r.admin("GET /api/workflows/order", "").text("webhook_url")
+	first := r.admin("POST /api/workflows/order/token", "", withKey).text("webhook_url")
+	again := r.admin("POST /api/workflows/order/token", "", withKey).text("webhook_url")
+	if first == old || again != first {
+		t.Errorf("the URL went from %s to %s, and then to %s", old, first, again)
+	}
+}
+
 func TestARepeatedStartGetsItsRunAfterTheWorkflowIsDisabled(t *testing.T) {
 	r := newRig(t)
 	r.apply("order", "steps: [{id: a, set: 1}]")

@@ -18,6 +18,11 @@ func (s *Service) LinkEarlierRuns(ctx context.Context) error {
 	if err != nil || links.Done || links.Job != "" {
 		return err
 	}
+	return s.StartLinkJob(ctx)
+}
+
+// StartLinkJob leaves all of LinkEarlierRuns to a worker, for a caller that may not list runs.
+func (s *Service) StartLinkJob(ctx context.Context) error {
 	return s.update(ctx, func(b *batch) error {
 		links, version, err := ledger.Get[ledger.Links](ctx, s.store, ledger.LinksKey)
 		if err != nil || links.Done || links.Job != "" {

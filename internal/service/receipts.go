@@ -19,7 +19,7 @@ type Idempotency struct {
 
 type idempotencyKey struct{}
 
-// WithIdempotency applies to a call of SendEvent, Bus, Rerun, Bulk or CreateToken.
+// WithIdempotency applies to a call of SendEvent, Bus, Rerun, Bulk, CreateToken or RotateToken.
 func WithIdempotency(ctx context.Context, i Idempotency) context.Context {
 	return context.WithValue(ctx, idempotencyKey{}, i)
 }

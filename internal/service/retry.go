@@ -174,6 +174,9 @@ func (s *Service) Resume(ctx context.Context, id string, options ResumeOptions) 
 		if err := s.checkCanGoOn(ctx, run); err != nil {
 			return err
 		}
+		if err := s.holdToAncestor(ctx, b, run); err != nil {
+			return err
+		}
 		if !options.Force {
 			if err := s.checkRetryOnce(ctx, ledger.ResumeRuns, run, options.job); err != nil {
 				return err

@@ -94,3 +94,16 @@ func (s *Service) checkRetryOnce(ctx context.Context, action ledger.Action, run 
 	}
 	return s.checkRetryByHand(ctx, run)
 }
+
+// holdToAncestor keeps a child's resume from crossing the restart of the run that waited for it. That restart
+// has read the child as ended, and would start another beside it. Both commits write the ancestor's header, so one starts over.
+func (s *Service) holdToAncestor(ctx context.Context, b *batch, child *ledger.Run) error {
+	line, err := s.lineage(ctx, child)
+	if err != nil {
+		return err
+	}
+	if eldest := line[len(line)-1]; eldest != child && !eldest.RestartAt.IsZero() {
+		b.add(eldest.Write())
+	}
+	return nil
+}

@@ -98,6 +98,9 @@ func (r *Runtime) Work(ctx context.Context) {
 
 func (r *Runtime) purge(ctx context.Context) {
 	for ticks := time.Tick(purgeInterval); ; {
+		if err := r.Service.LinkEarlierRuns(ctx); err != nil && ctx.Err() == nil {
+			r.log.Error("earlier runs could not be linked to their successors; trying again later", "error", err)
+		}
 		if _, err := r.store.Purge(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			r.log.Error("expired data could not be deleted; trying again later", "error", err)
 		}

@@ -24,6 +24,11 @@ func (e Edit) Restore(patch map[string]any) (map[string]any, error) {
 	return restorer{sawMasks: e.SawMasks, merging: true}.object(patch, e.Real, e.Shown, "", elsewhere)
 }
 
+// RestoreCopy does the same for an edited copy of a whole value, which messages call by that name.
+func RestoreCopy(name string, edited, actual, shown any) (any, error) {
+	return restorer{sawMasks: true}.value(edited, actual, shown, name, elsewhere)
+}
+
 type restorer struct {
 	sawMasks bool
 	// merging says that a field that is left out stays as it is, which does not hold inside a list.
@@ -102,7 +107,7 @@ func (r restorer) list(edited, actual, shown []any, path string, in place) ([]an
 	}
 
 	slices.Sort(changed)
-	editedInPlace := len(changed) == 1 && slices.Equal(changed, missing)
+	editedInPlace := len(edited) == len(shown) && len(changed) == 1 && slices.Equal(changed, missing)
 	if len(changed) > 0 && !editedInPlace && !value.Equal(actual, shown) {
 		return nil, errUncertain(path)
 	}

@@ -124,7 +124,8 @@ func (s *search) longest(set *Set, window []byte, lengths uint64) (longest match
 			if s.met == nil {
 				s.met = map[member]bool{}
 			}
-			s.met[member{set, p.secret}] = true
+			s.met[member{set, p.first}] = true
+			s.met[member{set, p.second}] = true
 			longest = match{length, p.edges}
 		}
 	}

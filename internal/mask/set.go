@@ -37,8 +37,9 @@ type Set struct {
 
 // piece is a form, or a part of a long one.
 type piece struct {
-	// secret is a place in Set.secrets.
-	secret int32
+	// first and second are the places in Set.secrets of the secrets that have it, and are alike if only one has. Two do where
+	// one is an encoding of the other. Any more share it by chance, as tokens do a header, and have other pieces to be found by.
+	first, second int32
 	edges
 }
 
@@ -79,17 +80,21 @@ func (s *Set) add(secret string) bool {
 func (s *Set) addForm(f form, secret int32) {
 	last := max(len(f.text)-pieceSize, 0)
 	for start := 0; start < last; start += pieceSize - 1 {
-		s.addPiece(f.text[start:start+pieceSize], piece{secret, edges{sharesBefore: f.sharesBefore && start == 0}})
+		s.addPiece(f.text[start:start+pieceSize], secret, edges{sharesBefore: f.sharesBefore && start == 0})
 	}
-	s.addPiece(f.text[last:], piece{secret, edges{sharesBefore: f.sharesBefore && last == 0, sharesAfter: f.sharesAfter}})
+	s.addPiece(f.text[last:], secret, edges{sharesBefore: f.sharesBefore && last == 0, sharesAfter: f.sharesAfter})
 }
 
-func (s *Set) addPiece(text string, p piece) {
+func (s *Set) addPiece(text string, secret int32, e edges) {
 	hash := maphash.String(seed, text)
-	if _, known := s.pieces[hash]; known {
+	if p, known := s.pieces[hash]; known {
+		if p.second == p.first {
+			p.second = secret
+			s.pieces[hash] = p
+		}
 		return
 	}
-	s.pieces[hash] = p
+	s.pieces[hash] = piece{first: secret, second: secret, edges: e}
 
 	length := uint64(1) << (len(text) - 1)
 	if len(text) < openingSize {

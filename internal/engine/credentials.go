@@ -14,10 +14,10 @@ import (
 // A server can also repeat a credential that the step did not send. For that the run
 // remembers its first few, in a page that each worker reads.
 
-// The bounds of what a run remembers. A value with more than rememberedAtOnce credentials is
-// a list of other people's, which must not crowd out the run's own.
+// The bounds of what a run remembers, all of which is indexed at each wake. A value with more than
+// rememberedAtOnce credentials is a list of other people's, which must not crowd out the run's own.
 const (
-	maxRemembered      = 100
+	maxRemembered      = 32
 	maxRememberedBytes = 32 << 10
 	rememberedAtOnce   = 20
 )

@@ -65,7 +65,7 @@ func TestAValueUnderTheNameOfACredentialIsMasked(t *testing.T) {
 		`{"api_key": {"live": "12345678"}, "also": [12345678, "is 12345678"]}`:    `{"api_key": "***", "also": ["***", "is ***"]}`,
 		`{"password": "1234567", "also": "1234567"}`:                              `{"password": "***", "also": "1234567"}`,
 		`{"password": "ääääääa", "also": "ääääääa"}`:                              `{"password": "***", "also": "ääääääa"}`,
-		`{"Authorization": "Bearer abcdefgh", "cookie": "a=b"}`:                          `{"Authorization": "Bearer ***", "cookie": "a=***"}`,
+		`{"Authorization": "Bearer abcdefgh", "cookie": "a=b"}`:                   `{"Authorization": "Bearer ***", "cookie": "a=***"}`,
 	} {
 		if got, _ := mask.Following().Value(decode(t, given)); !value.Equal(got, decode(t, want)) {
 			t.Errorf("%s: got %v", given, got)

@@ -27,7 +27,7 @@ func formsOf(secret string) []form {
 	if trimmed == "" {
 		return nil
 	}
-	var forms []form
+	forms := make([]form, 0, 4)
 	add := func(f form) {
 		if !slices.Contains(forms, f) {
 			forms = append(forms, f)
@@ -38,27 +38,32 @@ func formsOf(secret string) []form {
 		add(form{text: strings.ReplaceAll(plain, " ", "+")})
 		add(form{text: html.EscapeString(plain)})
 		add(form{text: EscapeSlack(plain)})
-		for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
-			for offset := range 3 {
-				if f := base64Form(encoding, plain, offset); len(f.text) >= minBase64 {
-					add(f)
-				} else if offset == 0 {
-					add(form{text: encoding.EncodeToString([]byte(plain))})
+		for offset := range 3 {
+			f := base64Form(plain, offset)
+			if len(f.text) < minBase64 {
+				if offset > 0 {
+					continue
 				}
+				f = form{text: base64.StdEncoding.EncodeToString([]byte(plain))}
 			}
+			add(f)
+			add(form{toURLBase64.Replace(f.text), f.edges})
 		}
 	}
 	return forms
 }
 
 // base64Form returns the characters that depend on plain alone, where it starts offset bytes into a group of three.
-func base64Form(encoding *base64.Encoding, plain string, offset int) form {
-	encoded := encoding.EncodeToString(append(make([]byte, offset), plain...))
+func base64Form(plain string, offset int) form {
+	encoded := base64.StdEncoding.EncodeToString(append(make([]byte, offset), plain...))
 	startBit, endBit := 8*offset, 8*(offset+len(plain))
 	return form{encoded[(startBit+5)/6 : endBit/6], edges{sharesBefore: startBit%6 != 0, sharesAfter: endBit%6 != 0}}
 }
 
-var toStandardBase64 = strings.NewReplacer("-", "+", "_", "/")
+var (
+	toURLBase64      = strings.NewReplacer("+", "-", "/", "_")
+	toStandardBase64 = strings.NewReplacer("-", "+", "_", "/")
+)
 
 // decodeBase64 returns what the base64 at the start of text stands for, where that starts offset bytes into a group of three.
 func decodeBase64(text []byte, offset int) []byte {

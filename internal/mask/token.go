@@ -2,7 +2,6 @@ package mask
 
 import (
 	"bytes"
-	"encoding/base64"
 	"iter"
 	"regexp"
 )
@@ -21,9 +20,9 @@ var (
 	leadingToken = regexp.MustCompile("^" + TokenPattern)
 	// encodedPrefixes has the prefix in base64, at each offset into a group. Both alphabets spell it alike.
 	encodedPrefixes = [...]form{
-		base64Form(base64.StdEncoding, tokenPrefix, 0),
-		base64Form(base64.StdEncoding, tokenPrefix, 1),
-		base64Form(base64.StdEncoding, tokenPrefix, 2),
+		base64Form(tokenPrefix, 0),
+		base64Form(tokenPrefix, 1),
+		base64Form(tokenPrefix, 2),
 	}
 )
 
@@ -43,7 +42,7 @@ func findTokens(text []byte) []span {
 			start := prefix.widen(text, span{at, at}).start
 			encoded := text[start:min(start+2*longestToken, len(text))]
 			if token := leadingToken.Find(decodeBase64(encoded, offset)); token != nil {
-				f := base64Form(base64.StdEncoding, string(token), offset)
+				f := base64Form(string(token), offset)
 				spans = append(spans, f.widen(text, span{at, at + len(f.text)}))
 			}
 		}

@@ -55,14 +55,10 @@ func (t *Template) Review(shapes Shapes) (*Shape, []*Error) {
 	if text, plain := t.Literal(); plain {
 		slips = append(slips, barePath(text, shapes)...)
 	}
-	if !t.isOneValue() {
+	if !t.keepsType() {
 		shape = TextShape
 	}
 	return shape, slips
-}
-
-func (t *Template) isOneValue() bool {
-	return len(t.piped) == 1 && t.written[0] == "" && t.written[1] == ""
 }
 
 // tree parses e again, since only the rewritten tree is kept, and that as a program.

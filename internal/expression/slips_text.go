@@ -98,7 +98,7 @@ func barePath(text string, shapes Shapes) []*Error {
 func (t *Template) JSONText() string {
 	written := strings.TrimSpace(strings.Join(t.written, ""))
 	switch {
-	case t.isOneValue():
+	case t.keepsType():
 		if call, isCall := t.piped[0].tree().(*ast.BuiltinNode); isCall && call.Name == "toJSON" {
 			return "toJSON() makes text, which would go out as one quoted string; leave it out, or for such a string write string(toJSON(…))"
 		}

@@ -14,10 +14,10 @@ func TestAMaskInANewInputStandsForTheRealValueOrIsRefused(t *testing.T) {
 	const body = `{"auth": "key s3cret-key", "id": 1, "list": [{"key": "s3cret-key", "n": 1}, {"n": 2}]}`
 	for input, want := range map[string]string{
 		`{"auth": "key ***", "id": 2, "list": [{"key": "***", "n": 3}, {}]}`: `{"body":{"auth":"key s3cret-key","id":2,"list":[{"key":"s3cret-key","n":3},{}]},"headers":{},"query":{}}`,
-		`{"auth": "another"}`:        `{"body":{"auth":"another"},"headers":{},"query":{}}`,
-		`{"auth": "Bearer ***"}`:     "",
-		`{"moved": "key ***"}`:       "",
-		`{"list": [{"key": "***"}]}`: "",
+		`{"auth": "another"}`:            `{"body":{"auth":"another"},"headers":{},"query":{}}`,
+		`{"auth": "Bearer ***"}`:         "",
+		`{"moved": "key ***"}`:           "",
+		`{"list": [{}, {"key": "***"}]}`: "",
 	} {
 		withRig(t, func(r *rig) {
 			decode := func(text string) any {

@@ -70,21 +70,13 @@ func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{
 		}
 		return s.drive(ctx, s.Work(w, deadline), nudges)
 	}
-	if b := s.config.Budget; b != nil {
-		// A notification holds a connection and reads a reply, as an attempt does. Other items evaluate the triggers of the runs that they start.
-		pool := b.Work
-		if kind == ledger.NoticeKind {
-			pool = b.Transfers
-			connection := b.Attempts.Claim("/" + kind)
-			defer connection.Close()
-			if err := connection.Take(ctx, 1); err != nil {
-				return err
-			}
-		}
-		claim := pool.Claim("/" + kind)
-		defer claim.Close()
-		ctx = budget.WithClaim(ctx, claim)
+	connection, memory := s.claimsFor(kind)
+	defer connection.Close()
+	defer memory.Close()
+	if err := connection.Take(ctx, 1); err != nil {
+		return err
 	}
+	ctx = budget.WithClaim(ctx, memory)
 	switch kind {
 	case ledger.RecordKind, ledger.EventKind:
 		return s.deliver(ctx, ledger.SubjectOf(w.Key))
@@ -102,4 +94,17 @@ func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{
 		return s.reopenGate(ctx, w.Key)
 	}
 	return fmt.Errorf("a wake for %q, which is no kind of item that can be due", w.Key.Partition)
+}
+
+// claimsFor returns what the work on an item other than a run draws on. Either may be nil. A notification holds a
+// connection and reads a reply, as an attempt does, and other items evaluate the triggers of the runs that they start.
+func (s *Service) claimsFor(kind string) (connection, memory *budget.Claim) {
+	b, lane := s.config.Budget, "/"+kind
+	switch {
+	case b == nil:
+		return nil, nil
+	case kind == ledger.NoticeKind:
+		return b.Attempts.Claim(lane), b.Transfers.Claim(lane)
+	}
+	return nil, b.Work.Claim(lane)
 }

@@ -42,6 +42,7 @@ type Runtime struct {
 	Service *service.Service
 
 	folder  Folder
+	limits  budget.Limits
 	budget  *budget.Budget
 	store   *pebble.Store
 	waker   *localwake.Waker
@@ -51,7 +52,8 @@ type Runtime struct {
 
 // Open returns a runtime whose service stores what it is given. No run moves before Work or Serve.
 func Open(c Config) (*Runtime, error) {
-	r := &Runtime{folder: c.Folder, log: c.Log, metrics: prom.New(), budget: budget.ForServer(budget.Enforce(outsideHeap))}
+	limits := budget.Enforce(outsideHeap)
+	r := &Runtime{folder: c.Folder, log: c.Log, metrics: prom.New(), limits: limits, budget: budget.ForServer(limits)}
 	tasks, err := task.New(task.Config{
 		AllowHosts: c.AllowHosts, AllowedTargets: c.AllowedTargets, SMTPURL: c.SMTPURL, MailFrom: c.MailFrom, Emit: r.emit,
 		MaxIdle: r.budget.Idle,

@@ -64,6 +64,27 @@ func (r *Run) logData(record *Record, step *workflow.Step, input, data any) {
 	r.rememberCredentials(got.Found)
 }
 
+// noteCredentials lets the credentials in an attempt be known to whoever sees it end, or is sent its event.
+func (r *Run) noteCredentials(a *Attempt) {
+	a.masker = r.Masker()
+	if emit, isEmit := a.Call.(*workflow.EmitCall); isEmit {
+		emit.MarkCredentials(a.masker)
+	}
+}
+
+// recallCredentials is for a run that was loaded anew while the attempt was in flight. Its
+// masker has not read what the attempt was made from, and a secret may have been replaced.
+func (r *Run) recallCredentials(a *Attempt, outcome Outcome) {
+	if a.masker == r.Masker() {
+		return
+	}
+	data := outcome.Output
+	if outcome.Failure != nil {
+		data = outcome.Failure.value()
+	}
+	r.Masker().Add(a.masker.Found([]any{a.Call.Input(), data})...)
+}
+
 // learnFrom tells the masker the credentials of a failed step, before its message becomes a reason.
 func (r *Run) learnFrom(input any, failure *Failure) {
 	r.Masker().Hide([]any{input, failure.Body})

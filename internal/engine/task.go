@@ -3,6 +3,7 @@ package engine
 import (
 	"time"
 
+	"bide/internal/mask"
 	"bide/internal/workflow"
 )
 
@@ -20,6 +21,8 @@ type Attempt struct {
 
 	// again says that a worker which is gone may have made this same attempt.
 	taken, again bool
+	// masker is the one that knew the credentials in Call.
+	masker *mask.Masker
 }
 
 func (r *Run) workOnTask(b *Branch, task workflow.Task) {
@@ -54,6 +57,7 @@ func (r *Run) workOnTask(b *Branch, task workflow.Task) {
 	open.Key = &use
 	attempt.Number, attempt.again = open.Attempts, again
 	open.attempt = attempt
+	r.noteCredentials(attempt)
 }
 
 // Awaits says whether the run still wants the outcome of an attempt in flight.
@@ -92,6 +96,7 @@ func (r *Run) Complete(a *Attempt, outcome Outcome) {
 	if !r.enter(b) {
 		return
 	}
+	r.recallCredentials(a, outcome)
 	if failure == nil {
 		r.succeed(b, a.Call.Input(), outcome.Output)
 		return

@@ -51,6 +51,24 @@ func TestASecretThatIsReplacedWhileARunHoldsItStaysMasked(t *testing.T) {
 	})
 }
 
+func TestASecretThatIsReplacedWhileItsRequestIsInFlightStaysMasked(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.must(r.SetSecret(r.ctx, "ONE", "the-old-value"))
+		r.apply(hooked + `steps:
+  - {id: use, http: {url: "https://x.test/a?takes=20s", json: "${{ secrets.ONE }}"}}
+  - {id: ok, wait: {callback: ok}}`)
+		id := r.post("w", nil)
+		r.pass(time.Second)
+		r.must(r.SetSecret(r.ctx, "ONE", "a-new-value"))
+		// The early answer makes the worker load the run anew.
+		address, err := r.CallbackOf(r.ctx, id, "ok")
+		r.must(err)
+		r.must(r.Callback(r.ctx, address, service.Request{}))
+		r.pass(time.Minute)
+		r.showsNone(r.expect(id, engine.Succeeded), "old-value")
+	})
+}
+
 // tokenLoop makes each item get a new token, and use it after a wait, so in another process.
 const tokenLoop = hooked + `steps:
   - id: each

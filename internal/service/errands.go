@@ -19,8 +19,9 @@ func (w *Work) runErrand(ctx context.Context, e *engine.Errand, now time.Time) (
 	case e.Record != nil:
 		found.Outcome, err = w.recordStep(ctx, e, now)
 	case e.Signal != nil:
-		w.takeTurn(Event(*e.Signal).subject())
-		err = w.service.addEvent(ctx, &w.batch, Event(*e.Signal), now)
+		event := Event{Name: e.Signal.Name, Key: e.Signal.Key, Data: e.Signal.Data, hidden: w.machine.Masker().Found(e.Signal.Data)}
+		w.takeTurn(event.subject())
+		err = w.service.addEvent(ctx, &w.batch, event, now)
 	case e.Child != nil:
 		found, err = w.startChild(ctx, e, now)
 	default:

@@ -15,6 +15,9 @@ type Event struct {
 	Name, Key string
 	// Data is a JSON value.
 	Data any
+
+	// hidden lists the credentials that occur in Data, as far as its sender knows them.
+	hidden []string
 }
 
 func (e Event) subject() engine.Subject {
@@ -55,7 +58,7 @@ func (s *Service) addEvent(ctx context.Context, b *batch, e Event, now time.Time
 		return err
 	}
 	// The head makes ids rise in the order of their commits, so that a run's cursor passes over none.
-	write := ledger.Put(key, &ledger.SubjectHead{Last: s.addVersion(b, subject, head.Last, data, &ledger.Pending{}, now), At: now}).If(version)
+	write := ledger.Put(key, &ledger.SubjectHead{Last: s.addVersion(b, subject, head.Last, data, &ledger.Pending{Hidden: e.hidden}, now), At: now}).If(version)
 	write.Expires = now.Add(versionRetention)
 	b.add(write)
 	return nil

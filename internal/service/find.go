@@ -198,7 +198,7 @@ func (s *Service) matches(ctx context.Context, run *ledger.Run, f ledger.Filter)
 		len(f.Statuses) > 0 && !slices.Contains(f.Statuses, run.Status),
 		run.TriggeredAt.Before(f.Since),
 		!f.Until.IsZero() && !run.TriggeredAt.Before(f.Until),
-		f.Error != "" && fault.Code != f.Error && !strings.Contains(strings.ToLower(run.Reason), strings.ToLower(f.Error)):
+		f.Error != "" && fault.Code != f.Error && !strings.Contains(strings.ToLower(shownReason(run)), strings.ToLower(f.Error)):
 		return false, nil
 	case f.Step == "" || fault.Step == f.Step:
 		return true, nil

@@ -37,7 +37,7 @@ func (e *Executor) putEvent(ctx context.Context, call *workflow.EmitCall, bus wo
 			Source:       &call.Source,
 			DetailType:   &call.DetailType,
 			Detail:       aws.String(string(call.Detail)),
-			Resources:    []string{call.Resource},
+			Resources:    call.Resources(),
 		}}})
 		if err != nil {
 			return err

@@ -28,6 +28,8 @@ type EmitCall struct {
 	Detail []byte
 	// Resource carries the depth.
 	Resource string
+	// hidden are the further resources that say where credentials stand.
+	hidden []string
 	// Key is the event's id where Bide chooses it.
 	Key string
 	// Idempotent says that it may be sent again when no answer came.
@@ -42,8 +44,12 @@ func (c *EmitCall) Input() any { return c.shown }
 // Envelope returns the event as EventBridge would deliver it, but with an id that
 // is the same for every attempt, and with no account or region.
 func (c *EmitCall) Envelope(at time.Time) map[string]any {
+	var resources []any
+	for _, resource := range c.Resources() {
+		resources = append(resources, resource)
+	}
 	return map[string]any{
-		"version": "0", "id": c.Key, "time": at.UTC().Format(time.RFC3339), "resources": []any{c.Resource},
+		"version": "0", "id": c.Key, "time": at.UTC().Format(time.RFC3339), "resources": resources,
 		"source": c.Source, "detail-type": c.DetailType, "detail": c.shown["detail"],
 	}
 }

@@ -14,12 +14,13 @@ const HiddenResource = "bide:hidden:"
 // positionsPerResource keeps an entry within EventBridge's 2,048 characters.
 const positionsPerResource = 80
 
-// HiddenResources returns those entries for the credentials that the masker knows.
-func (c *EmitCall) HiddenResources(masker *mask.Masker) []string {
-	var resources []string
+// MarkCredentials gives the event those entries, for the credentials that the masker knows.
+func (c *EmitCall) MarkCredentials(masker *mask.Masker) {
 	positions := masker.Positions([]any{c.Source, c.DetailType, c.shown["detail"]})
 	for some := range slices.Chunk(positions, positionsPerResource) {
-		resources = append(resources, HiddenResource+strings.Join(some, ","))
+		c.hidden = append(c.hidden, HiddenResource+strings.Join(some, ","))
 	}
-	return resources
 }
+
+// Resources returns the event's resources.
+func (c *EmitCall) Resources() []string { return append([]string{c.Resource}, c.hidden...) }

@@ -122,3 +122,27 @@ expect:
     - {}
     - {trigger: {record: {session: "***"}, old: {session: "***"}}}
   calls: [{url: "https://x.test/first-word"}]
+---
+name: a credential stays masked in the wait that takes a signal, and in the run that an emitted event starts
+workflows:
+  - name: sender
+    steps:
+      - {id: tell, signal: {name: login, data: {session: "${{ trigger.body.password }}"}}}
+      - {id: put, emit: {source: shop, detail_type: Login, detail: {note: "is ${{ trigger.body.password }}", basic: "${{ toBase64('me:' + trigger.body.api_key) }}"}}}
+  - name: waiter
+    steps: [{id: hear, wait: {event: login}}, {id: use, http: {url: "https://x.test/${{ steps.hear.output.data.session }}"}}]
+  - name: started
+    trigger: {event: {pattern: {source: [shop]}}}
+    steps:
+      - {id: pause, wait: {for: 1m}}
+      - {id: use, http: {url: "https://x.test/b", json: ["${{ trigger.event.detail.note }}", "${{ fromBase64(trigger.event.detail.basic) }}"]}}
+timeline:
+  - {at: 0s, run: {workflow: waiter}}
+  - {at: 1m, run: {workflow: sender, input: {password: pass-word-1, api_key: api-key-1}}}
+expect:
+  runs:
+    - {steps: [{output: {data: {session: "***"}}}, {input: {url: "https://x.test/***"}}]}
+    - {}
+    - trigger: {event: {resources: ["bide:depth:1"], detail: {note: is ***, basic: bWU6***}}}
+      steps: [{}, {input: {json: [is ***, "me:***"]}}]
+  calls: [{step: put}, {url: "https://x.test/pass-word-1"}, {body: [is pass-word-1, "me:api-key-1"]}]

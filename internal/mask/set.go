@@ -52,6 +52,12 @@ func NewSet(secrets ...string) *Set {
 	return set
 }
 
+// Bytes is about how much memory the set takes.
+func (s *Set) Bytes() int {
+	const empty, perEntry = 256, 48
+	return empty + s.size + perEntry*(len(s.secrets)+len(s.pieces)+len(s.lengths))
+}
+
 // add indexes a secret, and says whether it is new.
 func (s *Set) add(secret string) bool {
 	if s.has[secret] {

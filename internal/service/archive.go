@@ -12,6 +12,7 @@ import (
 	"bide/internal/history"
 	"bide/internal/hours"
 	"bide/internal/ledger"
+	"bide/internal/mask"
 	"bide/internal/store"
 	"bide/internal/value"
 )
@@ -31,6 +32,8 @@ type largeValues struct {
 	results  *budget.Cache[resultKey, decoded]
 	earlier  *budget.Cache[resultKey, *engine.Earlier]
 	indexes  *lru.Cache[string, *history.Index]
+	// credentials has those in the triggers and results, which would take as long to index again as those to read.
+	credentials *budget.Cache[resultKey, *mask.Set]
 }
 
 // decoded is a value with the memory that it takes.
@@ -48,8 +51,10 @@ func newLargeValues(capacity int) *largeValues {
 	return &largeValues{
 		triggers: budget.NewCache[string](capacity*3/8, func(t *openTrigger) int { return triggerBytes(t.Trigger) }),
 		results:  budget.NewCache[resultKey](capacity*3/8, func(d decoded) int { return d.bytes }),
-		earlier:  budget.NewCache[resultKey](capacity/4, func(e *engine.Earlier) int { return earlierStepBytes * len(e.Steps) }),
+		earlier:  budget.NewCache[resultKey](capacity/8, func(e *engine.Earlier) int { return earlierStepBytes * len(e.Steps) }),
 		indexes:  newCache[string, *history.Index](8),
+
+		credentials: budget.NewCache[resultKey](capacity/8, (*mask.Set).Bytes),
 	}
 }
 

@@ -17,7 +17,7 @@ func (w *Work) env(ctx context.Context) (engine.Env, error) {
 	if run.Seed == nil && (len(w.version.Callbacks) > 0 || w.version.DrawsUUIDs) {
 		run.Seed = s.chance.bytes(tokenBytes)
 	}
-	archive := &recallingArchive{archive: w.archive, masker: installed.masker(), sets: installed.credentialSets}
+	archive := &recallingArchive{archive: w.archive, masker: installed.masker()}
 	env := engine.Env{
 		Workflow: w.version, ID: run.ID, Version: run.Version, Logs: run.Logs, Awaited: run.AwaitedAt != "",
 		Keys: engine.Keys{Root: cmp.Or(run.KeyRoot, run.ID)}, Seed: run.Seed,

@@ -21,11 +21,9 @@ var installationKey = store.Key{Partition: ledger.Installation, Sort: ledger.Hea
 type installation struct {
 	secrets, vars map[string]string
 	// hidden has every secret, since one can come back through a reply, a record or a child.
-	hidden *mask.Set
-	// credentialSets is handed on from each snapshot to the next.
-	credentialSets *credentialSets
-	version        store.Version
-	readAt         time.Time
+	hidden  *mask.Set
+	version store.Version
+	readAt  time.Time
 }
 
 // masker returns a new masker for the secrets, credentials by their names, and more.
@@ -41,8 +39,7 @@ func (s *Service) installed(ctx context.Context) (*installation, error) {
 		return nil, err
 	}
 	now := s.now()
-	cached := s.installation.Load()
-	if cached != nil && cached.version == version && now.Sub(cached.readAt) < cacheAge {
+	if cached := s.installation.Load(); cached != nil && cached.version == version && now.Sub(cached.readAt) < cacheAge {
 		return cached, nil
 	}
 	fresh := &installation{version: version, readAt: now, secrets: map[string]string{}}
@@ -57,11 +54,6 @@ func (s *Service) installed(ctx context.Context) (*installation, error) {
 	maps.Copy(fresh.secrets, s.config.Secrets)
 	maps.Copy(fresh.vars, s.config.Vars)
 	fresh.hidden = mask.NewSet(slices.Collect(maps.Values(fresh.secrets))...)
-	if cached != nil {
-		fresh.credentialSets = cached.credentialSets
-	} else {
-		fresh.credentialSets = newCache[resultKey, *mask.Set](cachedCredentialSets)
-	}
 	s.installation.Store(fresh)
 	return fresh, nil
 }

@@ -1,18 +1,10 @@
 package service
 
 import (
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"bide/internal/engine"
 	"bide/internal/mask"
 	"bide/internal/value"
 )
-
-// credentialSets has the credentials in the large values that were last read, which are cached themselves.
-// Indexing them again at each wake would make a loop with waits quadratic.
-type credentialSets = lru.Cache[resultKey, *mask.Set]
-
-const cachedCredentialSets = 16
 
 // triggerEntry stands for a run's trigger in a resultKey.
 const triggerEntry = -1
@@ -21,7 +13,6 @@ const triggerEntry = -1
 type recallingArchive struct {
 	*archive
 	masker *mask.Masker
-	sets   *credentialSets
 	// met, unless nil, gathers the credentials of the value that is being loaded.
 	met             *[]string
 	triggerRecalled bool
@@ -46,10 +37,10 @@ func (a *recallingArchive) recallTrigger(trigger *openTrigger) {
 		return
 	}
 	key := resultKey{run: a.run, entry: triggerEntry}
-	set, cached := a.sets.Get(key)
+	set, cached := a.service.large.credentials.Get(key)
 	if !cached {
 		set = mask.NewSet(credentialsIn(trigger)...)
-		a.sets.Add(key, set)
+		a.service.large.credentials.Add(key, set)
 	}
 	a.masker.Include(set)
 }
@@ -76,15 +67,22 @@ func (a *recallingArchive) Scan(from, to int, visit func(int, *engine.Entry) err
 
 func (a *recallingArchive) Value(of engine.Result, load func() (any, error)) (any, error) {
 	key := resultKey{a.run, of.Entry, of.Record}
-	if set, cached := a.sets.Get(key); cached {
+	if set, cached := a.service.large.credentials.Get(key); cached {
 		a.masker.Include(set)
 		return a.archive.Value(of, load)
 	}
 
-	// The value is loaded even if it is cached, since that is how its credentials are met.
 	var met []string
 	a.met = &met
-	data, err := load()
+	loaded := false
+	data, err := a.archive.Value(of, func() (any, error) {
+		loaded = true
+		return load()
+	})
+	// The value may have stayed in its cache for longer than its credentials in theirs.
+	if err == nil && !loaded {
+		data, err = load()
+	}
 	a.met = nil
 	if err != nil {
 		return nil, err
@@ -96,9 +94,9 @@ func (a *recallingArchive) Value(of engine.Result, load func() (any, error)) (an
 		return data, nil
 	}
 	set := mask.NewSet(met...)
-	a.sets.Add(key, set)
+	a.service.large.credentials.Add(key, set)
 	a.masker.Include(set)
-	return a.archive.Value(of, func() (any, error) { return data, nil })
+	return data, nil
 }
 
 // recall tells the run's masker the credentials in a record or an event that the run has read.
@@ -110,7 +108,7 @@ func (w *Work) recall(data any, hidden []string) {
 
 // output returns an ended run's output, and the credentials in it.
 func (w *Work) output() (output any, hidden []string, err error) {
-	archive := &recallingArchive{archive: w.archive, masker: mask.Following(), sets: newCache[resultKey, *mask.Set](1)}
+	archive := &recallingArchive{archive: w.archive, masker: mask.Following()}
 	env := engine.Env{Workflow: w.version, Archive: archive, Masker: archive.masker}
 	output, err = engine.Load(env, &w.run.State, w.run.EndedAt).Output()
 	return output, archive.masker.Found(output), err

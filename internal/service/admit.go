@@ -106,7 +106,7 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 		KeyRoot: a.keys.Root, Since: a.since, Restarts: a.restarts, AnswerBy: a.answerBy,
 	}
 	run.State.Totals.Depth = a.depth
-	w, err := s.compiled(ctx, d.name, run.Version)
+	w, err := s.compiledOrStandIn(ctx, d.name, run.Version)
 	if err != nil {
 		return Admitted{}, err
 	}
@@ -122,7 +122,7 @@ func (s *Service) admit(ctx context.Context, b *batch, a admission) (Admitted, e
 	masker := installed.masker(a.credentials...)
 
 	key, fault := dedupeKey(w, a, scope)
-	fault = cmp.Or(a.fault, fault)
+	fault = cmp.Or(faultOf(w), a.fault, fault)
 	var first store.Version
 	if key != "" {
 		var earlier *ledger.Dedupe
@@ -233,7 +233,7 @@ func logsFor(w *workflow.Workflow, a admission) workflow.Logs {
 }
 
 // admissionFaults are the codes of runs that failed before their first step.
-var admissionFaults = []string{"if", "dedupe", "depth", "debounce", "concurrency", "throttle", "calendar", queuedTooLong}
+var admissionFaults = []string{"if", "dedupe", "depth", "debounce", "concurrency", "throttle", "calendar", "document", queuedTooLong}
 
 func admissionFault(key string, err error, run *ledger.Run) *engine.Fault {
 	if err == nil {

@@ -54,6 +54,9 @@ func (s *Service) moveWithChildren(ctx context.Context, run *ledger.Run, rename 
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSound(d.current); err != nil {
+		return nil, err
+	}
 	done, err := s.doneBy(ctx, run)
 	if err != nil {
 		return nil, err

@@ -27,6 +27,11 @@ func (w *Work) restart(ctx context.Context, now time.Time) error {
 		run.RestartAt = now.Add(restartDelay)
 		return nil
 	}
+	if errors.Is(err, ErrRefused) {
+		// Its version, or that of a child, is flawed.
+		run.RestartAt = now.Add(standByFor)
+		return nil
+	}
 	if err != nil {
 		return err
 	}

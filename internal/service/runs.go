@@ -65,7 +65,7 @@ func (s *Service) Runs(ctx context.Context, f ledger.Filter, after string, limit
 	list.Next = next
 	for i := 0; err == nil && i < len(runs); i++ {
 		var w *workflow.Workflow
-		if w, err = s.compiled(ctx, runs[i].Workflow, runs[i].Version); err == nil {
+		if w, err = s.compiledOrStandIn(ctx, runs[i].Workflow, runs[i].Version); err == nil {
 			list.Items = append(list.Items, summary(runs[i], w))
 		}
 	}
@@ -84,7 +84,7 @@ func (s *Service) past(ctx context.Context, id string) (*ledger.Run, history.Run
 	if err != nil {
 		return nil, history.Run{}, err
 	}
-	w, err := s.compiled(ctx, run.Workflow, run.Version)
+	w, err := s.versionOf(ctx, run)
 	return run, history.Run{
 		Workflow: w, State: &run.State, Link: "/api/runs/" + run.ID,
 		Hidden:        run.Logs == workflow.LogsNever || run.Logs == workflow.LogsOnError && run.Status == engine.Succeeded,

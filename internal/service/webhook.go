@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"crypto/subtle"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -29,6 +30,10 @@ type Request struct {
 // Hook finds a workflow's webhook.
 func (s *Service) Hook(ctx context.Context, name string) (Hook, error) {
 	d, err := s.lookUp(ctx, name)
+	if err == nil && d.Exists() && d.current.Flaw != "" {
+		// This is not the sender's to mend, who is to try again and is told nothing of the document.
+		return Hook{}, errors.New(d.current.Flaw)
+	}
 	if err == nil && (!d.Exists() || d.current.Trigger.Webhook == nil) {
 		err = errorf(ErrNotFound, "there is no workflow %.80q with a webhook trigger", name)
 	}

@@ -30,6 +30,8 @@ type Work struct {
 	machine    *engine.Run
 	archive    *archive
 	batch      batch
+	// obstacle, unless empty, says which flawed document keeps the run from going on.
+	obstacle string
 	// checkpoint is the length of the journal that the stored header reflects.
 	checkpoint, bytesAtCheckpoint int
 
@@ -123,6 +125,8 @@ func (w *Work) step(ctx context.Context, now time.Time) (Plan, error) {
 		return w.doChores(ctx, now)
 	case w.panics.run:
 		return w.failForPanic(ctx, now)
+	case w.obstacle != "" && run.Cancel == "":
+		return w.standBy(ctx, now)
 	}
 
 	m := w.machine
@@ -240,7 +244,10 @@ func (w *Work) load(ctx context.Context, now time.Time) (err error) {
 	if w.definition, err = s.lookUp(ctx, run.Workflow); err != nil {
 		return err
 	}
-	if w.version, err = s.compiled(ctx, run.Workflow, run.Version); err != nil {
+	if w.version, err = s.versionOf(ctx, run); err != nil {
+		return err
+	}
+	if w.obstacle, err = s.obstacle(ctx, run, w.version); err != nil {
 		return err
 	}
 	w.archive = &archive{ctx: ctx, service: s, run: run.ID, header: run}

@@ -34,35 +34,36 @@ linters:
         - pattern: ^testing\.(T|B|F|TB)\.Skip(f|Now)?$
           msg: no test may skip; one that needs the emulated stack carries the build tag aws
 
-    # Imports point one way: entry points → service → engine → workflow → expression, calendar.
+    # Imports point one way: entry → service → ledger → seam → core → base.
     # A lax rule allows all that it does not deny, and the longest matching prefix decides.
     depguard:
       rules:
         below-the-entry-points:
           list-mode: lax
-          files: ["**/internal/**", "!**/internal/{api,cli,console,runtime,scenario}/**", "!$test"]
+          files: ["**/internal/{service,ledger,seam,core,base}/**", "!$test"]
           deny:
-            - {pkg: bide/internal/api, desc: only entry points import entry points}
-            - {pkg: bide/internal/cli, desc: only entry points import entry points}
-            - {pkg: bide/internal/console, desc: only entry points import entry points}
-            - {pkg: bide/internal/runtime, desc: only entry points import entry points}
-            - {pkg: bide/internal/scenario, desc: only entry points import entry points}
+            - {pkg: bide/internal/entry, desc: only entry points import entry points}
         below-the-service:
           list-mode: lax
-          files: ["**/internal/**", "!**/internal/{api,cli,console,runtime,scenario,service}/**", "!$test"]
+          files: ["**/internal/{ledger,seam,core,base}/**", "!$test"]
           deny:
             - {pkg: bide/internal/service, desc: only entry points import the service}
         service:
           list-mode: lax
-          files: ["**/internal/{service,ledger,history}/**", "!$test"]
+          files: ["**/internal/{service,ledger}/**", "!$test"]
           deny:
-            - {pkg: bide/internal/store/, desc: "the service is given a store, and knows only the contract"}
-            - {pkg: bide/internal/wake/, desc: "the service is given a waker, and knows only the contract"}
-            - {pkg: bide/internal/task, desc: the service is given its executor}
+            - {pkg: bide/internal/seam/store/, desc: "the service is given a store, and knows only the contract"}
+            - {pkg: bide/internal/seam/wake/, desc: "the service is given a waker, and knows only the contract"}
+            - {pkg: bide/internal/seam/task, desc: the service is given its executor}
             - {pkg: github.com/aws, desc: the service is the same on both runtimes}
+        below-the-ledger:
+          list-mode: lax
+          files: ["**/internal/{seam,core,base}/**", "!$test"]
+          deny:
+            - {pkg: bide/internal/ledger, desc: only the service knows the stored items}
         engine:
           list-mode: lax
-          files: ["**/internal/engine/**", "!$test"]
+          files: ["**/internal/core/engine/**", "!$test"]
           allow: [net/url]
           deny:
             - {pkg: net, desc: the engine does no I/O}
@@ -70,33 +71,34 @@ linters:
             - {pkg: syscall, desc: the engine does no I/O}
             - {pkg: log, desc: the engine does no I/O}
             - {pkg: crypto/rand, desc: the engine is given its random source}
-        engine-and-below:
+        below-the-seams:
           list-mode: lax
-          files:
-            - "**/internal/{engine,workflow,calendar,decimal,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**"
-            - "!$test"
+          files: ["**/internal/{core,base}/**", "!$test"]
           deny:
-            - {pkg: bide/internal/store, desc: the engine and what it stands on are pure}
-            - {pkg: bide/internal/wake, desc: the engine and what it stands on are pure}
-            - {pkg: bide/internal/task, desc: the engine and what it stands on are pure}
-            - {pkg: github.com/aws, desc: the engine and what it stands on are pure}
+            - {pkg: bide/internal/seam, desc: the core and what it stands on are pure}
+            - {pkg: github.com/aws, desc: the core and what it stands on are pure}
         below-the-engine:
           list-mode: lax
-          files: ["**/internal/{workflow,calendar,decimal,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**", "!$test"]
+          files: ["**/internal/core/{workflow,calendar}/**", "!$test"]
           deny:
-            - {pkg: bide/internal/engine, desc: the engine stands on this package}
+            - {pkg: bide/internal/core/engine, desc: the engine stands on this package}
         below-workflow:
           list-mode: lax
-          files: ["**/internal/{calendar,decimal,document,expression,hours,mask,pattern,payload,signature,suggest,value,words}/**", "!$test"]
+          files: ["**/internal/core/calendar/**", "!$test"]
           deny:
-            - {pkg: bide/internal/workflow, desc: workflow stands on this package}
+            - {pkg: bide/internal/core/workflow, desc: workflow stands on this package}
+        below-the-core:
+          list-mode: lax
+          files: ["**/internal/base/**", "!$test"]
+          deny:
+            - {pkg: bide/internal/core, desc: the core stands on this package}
         lambdas:
           list-mode: lax
-          files: ["**/functions/**", "**/internal/{runtime/aws,wake/aws,api}/**", "!$test"]
+          files: ["**/functions/**", "**/internal/{entry/runtime/aws,seam/wake/aws,entry/api}/**", "!$test"]
           deny:
-            - {pkg: bide/internal/store/pebble, desc: no Lambda links Pebble}
+            - {pkg: bide/internal/seam/store/pebble, desc: no Lambda links Pebble}
             - {pkg: github.com/cockroachdb/pebble, desc: no Lambda links Pebble}
-            - {pkg: bide/internal/cli, desc: no Lambda links the CLI}
+            - {pkg: bide/internal/entry/cli, desc: no Lambda links the CLI}
         product:
           list-mode: lax
           files: ["**/internal/**", "**/functions/**", "**/cmd/bide/**", "!$test"]

@@ -13,7 +13,7 @@ test: ## needs only Go
 
 test-slow: ## the largest limits, and 2,000 seeds of the fault simulation
 	go test -tags slow -count=1 ./e2e
-	go test -count=1 ./internal/chaos -seeds 2000
+	go test -count=1 ./internal/tests/chaos -seeds 2000
 
 test-race:
 	go test -race -timeout 20m ./...
@@ -28,18 +28,18 @@ test-aws: $(MOTO) $(LAMBDA_EMULATOR)
 
 # Needs Chromium on PATH, or in BIDE_CHROMIUM. BIDE_SCREENSHOTS=FOLDER keeps a picture of every page.
 test-browser: $(AXE) $(MOTO) $(LAMBDA_EMULATOR)
-	go test -tags browser,aws -count=1 -p 1 -timeout 20m $(ARGS) ./internal/console/...
+	go test -tags browser,aws -count=1 -p 1 -timeout 20m $(ARGS) ./internal/entry/console/...
 
 generate: ## the console's Go code, from its .templ files
-	go tool templ generate -path internal/console
+	go tool templ generate -path internal/entry/console
 
 lint: $(GOLANGCI_LINT) $(MOTO) $(ASL_VALIDATOR)
 	@unformatted=$$(gofmt -l $(wildcard */)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted" >&2; exit 1; }
-	go tool templ generate -check -path internal/console
+	go tool templ generate -check -path internal/entry/console
 	go vet -tags aws,browser ./...
 	.tools/bin/golangci-lint run --build-tags aws,browser ./...
 	@# The files that the tag aws shuts out, and those with tags of their own.
-	.tools/bin/golangci-lint run --build-tags slow,planted ./e2e ./internal/chaos
+	.tools/bin/golangci-lint run --build-tags slow,planted ./e2e ./internal/tests/chaos
 	.tools/moto/bin/python infra/lint_template.py template.yaml
 	.tools/moto/bin/python infra/lint_template.py infra/monitoring.yaml
 	for machine in statemachines/*.asl.json; do \
@@ -56,7 +56,7 @@ width: ## every feature through every interface, at two sizes
 	go run ./bench/width $(ARGS)
 
 soak: ## 100,000 seeds of the fault simulation
-	go test -count=1 -timeout 0 ./internal/chaos -seeds 100000 $(ARGS)
+	go test -count=1 -timeout 0 ./internal/tests/chaos -seeds 100000 $(ARGS)
 
 FUZZTIME ?= 30s
 
@@ -66,7 +66,7 @@ fuzz: ## every fuzz target in turn
 	done
 
 planted: ## shows that the fault simulation catches bugs
-	go test -tags planted -count=1 -timeout 0 -v -run Planted ./internal/chaos
+	go test -tags planted -count=1 -timeout 0 -v -run Planted ./internal/tests/chaos
 
 kills: ## 200 times kill -9 under load
 	go test ./e2e -count=1 -v -run TestKillsLose -kills 200 $(ARGS)

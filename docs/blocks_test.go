@@ -10,10 +10,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"bide/internal/document"
-	"bide/internal/hours"
-	"bide/internal/scenario"
-	"bide/internal/workflow"
+	"bide/internal/base/document"
+	"bide/internal/core/calendar"
+	"bide/internal/core/workflow"
+	"bide/internal/entry/scenario"
 )
 
 // block is a fenced block of a page, with the text that leads up to it.
@@ -97,8 +97,8 @@ func check(t *testing.T, text string) error {
 	documents, err := document.Split("block", []byte(text))
 	for _, doc := range documents {
 		var problems document.Problems
-		if hours.Is(doc) {
-			_, problems = hours.Compile(doc, func(string) ([]byte, error) {
+		if calendar.Is(doc) {
+			_, problems = calendar.Compile(doc, func(string) ([]byte, error) {
 				return []byte("BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nDTSTART;VALUE=DATE:20271224\nEND:VEVENT\nEND:VCALENDAR\n"), nil
 			})
 		} else {

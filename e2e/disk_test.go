@@ -15,12 +15,12 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"golang.org/x/sys/unix"
 
-	"bide/internal/api"
+	"bide/internal/entry/api"
+	"bide/internal/seam/store/pebble"
+	"bide/internal/seam/task"
+	"bide/internal/seam/wake"
+	localwake "bide/internal/seam/wake/local"
 	"bide/internal/service"
-	"bide/internal/store/pebble"
-	"bide/internal/task"
-	"bide/internal/wake"
-	localwake "bide/internal/wake/local"
 )
 
 // limit lowers one of the kernel's limits on the server's process.

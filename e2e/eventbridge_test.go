@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 
 	"bide/infra/emulator"
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 func (s stack) putEvent(t *testing.T, bus, source, detail string) {

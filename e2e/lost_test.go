@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 func TestSweepMakesUpForALostWake(t *testing.T) {

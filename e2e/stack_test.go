@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"bide/infra/emulator"
-	"bide/internal/store/dynamo"
+	"bide/internal/seam/store/dynamo"
 )
 
 // testsAtOnce keeps the queue for moto, which takes one call at a time, well within the functions' timeouts.

@@ -16,8 +16,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/store/dynamo"
+	"bide/internal/seam/store"
+	"bide/internal/seam/store/dynamo"
 )
 
 func TestSweepRecoversAnItemWhoseValueIsInTheBucket(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"bide/infra/emulator"
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 // connectToStack begins a parallel test that looks behind the API.

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"bide/internal/cli/source"
-	"bide/internal/scenario"
+	"bide/internal/entry/cli/source"
+	"bide/internal/entry/scenario"
 )
 
 func TestEveryExampleIsValidAndPassesItsScenarios(t *testing.T) {

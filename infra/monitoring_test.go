@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"bide/infra/emulator/cfn"
-	"bide/internal/engine"
-	"bide/internal/metrics"
-	"bide/internal/metrics/emf"
-	"bide/internal/wake"
+	"bide/internal/core/engine"
+	"bide/internal/seam/metrics"
+	"bide/internal/seam/metrics/emf"
+	"bide/internal/seam/wake"
 )
 
 // emitted is all that the functions can write. A series is "NAMESPACE METRIC [DIMENSION VALUE]", and a value "FIELD VALUE".

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"bide/infra/emulator/cfn"
-	"bide/internal/task"
+	"bide/internal/seam/task"
 )
 
 func parse(t *testing.T, file string) *cfn.Template {

@@ -61,4 +61,4 @@ $(HOLIDAYS):
 	$(call conda,holidays,python=3.14 holidays=$(HOLIDAYS_VERSION))
 	$(stamp)
 
-include internal/hours/holiday/holidays.mk
+include internal/core/calendar/holiday/holidays.mk

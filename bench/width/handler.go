@@ -18,9 +18,9 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"bide/bench/rig"
-	"bide/internal/api"
-	"bide/internal/runtime/aws/gateway"
-	"bide/internal/runtime/local"
+	"bide/internal/entry/api"
+	"bide/internal/entry/runtime/aws/gateway"
+	"bide/internal/entry/runtime/local"
 )
 
 // startHandler puts the API function's handler in front of a local runtime in this process.

@@ -10,7 +10,7 @@ dist: ## dist/: an archive for each of PLATFORMS, and their checksums
 		name=bide_$(VERSION)_$$platform; \
 		case $$platform in windows_*) program=bide.exe format=zip ;; *) program=bide format=tar.gz ;; esac; \
 		CGO_ENABLED=0 GOOS=$${platform%_*} GOARCH=$${platform#*_} \
-			go build -trimpath -ldflags '-s -w -X bide/internal/cli.release=$(VERSION)' -o dist/$$program ./cmd/bide; \
+			go build -trimpath -ldflags '-s -w -X bide/internal/entry/cli.release=$(VERSION)' -o dist/$$program ./cmd/bide; \
 		git -c tar.umask=022 archive --prefix=$$name/ --add-file=dist/$$program -o dist/$$name.$$format \
 			HEAD docs examples ':(exclude)*.go' $(wildcard README.md LICENSE*); \
 		rm dist/$$program; \

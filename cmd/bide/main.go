@@ -5,7 +5,7 @@ import (
 	"os"
 	_ "time/tzdata" // Workflows name time zones, which the machine need not have.
 
-	"bide/internal/cli"
+	"bide/internal/entry/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"bide/internal/signature/signaturetest"
+	"bide/internal/base/signature/signaturetest"
 )
 
 // postSigned URL SECRET JSON posts as a provider that follows Standard Webhooks does.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"bide/internal/runtime/local"
+	"bide/internal/core/workflow"
+	"bide/internal/entry/runtime/local"
 	"bide/internal/service"
-	"bide/internal/workflow"
 )
 
 // stored FILE [SOURCE] puts a workflow into the data folder as another version of Bide might have:

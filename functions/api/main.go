@@ -4,9 +4,9 @@ package main
 import (
 	"context"
 
-	"bide/internal/api"
-	"bide/internal/runtime/aws"
-	"bide/internal/runtime/aws/gateway"
+	"bide/internal/entry/api"
+	"bide/internal/entry/runtime/aws"
+	"bide/internal/entry/runtime/aws/gateway"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"bide/internal/runtime/aws"
+	"bide/internal/entry/runtime/aws"
 )
 
 type handler = func(context.Context) error

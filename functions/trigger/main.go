@@ -4,10 +4,10 @@ package main
 import (
 	"context"
 
-	"bide/internal/api/hooks"
-	"bide/internal/runtime/aws"
-	"bide/internal/runtime/aws/gateway"
-	"bide/internal/runtime/aws/trigger"
+	"bide/internal/entry/api/hooks"
+	"bide/internal/entry/runtime/aws"
+	"bide/internal/entry/runtime/aws/gateway"
+	"bide/internal/entry/runtime/aws/trigger"
 )
 
 func main() {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"bide/internal/runtime/aws"
-	"bide/internal/task"
-	"bide/internal/wake"
+	"bide/internal/entry/runtime/aws"
+	"bide/internal/seam/task"
+	"bide/internal/seam/wake"
 )
 
 type handler = func(context.Context, wake.Wake) error

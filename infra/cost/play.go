@@ -15,10 +15,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"bide/infra/emulator"
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/store/dynamo"
+	"bide/internal/seam/store"
+	"bide/internal/seam/store/dynamo"
 )
 
 // runsPlayed is how many runs are averaged, after one that fills the functions' caches.

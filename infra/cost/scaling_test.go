@@ -13,15 +13,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
+	"bide/internal/seam/store/dynamo"
+	"bide/internal/seam/store/pebble"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/store"
-	"bide/internal/store/dynamo"
-	"bide/internal/store/pebble"
-	"bide/internal/value"
-	"bide/internal/wake"
-	"bide/internal/workflow"
 )
 
 // What one partition of DynamoDB serves in a second.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"bide/infra/emulator/cfn"
-	"bide/internal/pattern"
-	"bide/internal/value"
+	"bide/internal/base/pattern"
+	"bide/internal/base/value"
 )
 
 const defaultBus = "default"

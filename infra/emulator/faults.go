@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 const workerLabel = "worker"

@@ -13,7 +13,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"bide/infra/emulator/cfn"
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 // Schedule is a Scheduler schedule that was created, and may be gone.

@@ -13,7 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
 
 	"bide/infra/emulator/cfn"
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 // Execution is an execution of the wait machine.

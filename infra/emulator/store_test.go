@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"bide/infra/emulator"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 func TestMain(m *testing.M) { os.Exit(emulator.Main(m)) }

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 // Faults says what share of the functions' calls go wrong, in each of the ways that they do on AWS.

@@ -16,7 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 
 	"bide/infra/emulator"
-	"bide/internal/wake"
+	"bide/internal/seam/wake"
 )
 
 // stack runs each function in the runtime emulator with env.json laid over its environment, as `sam local` does.

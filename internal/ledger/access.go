@@ -3,7 +3,7 @@ package ledger
 import (
 	"time"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // Role is what a token may do.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // format is the first byte of every value.

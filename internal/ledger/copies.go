@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // copies is how many partitions hold an item that every run reads, since one

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store"
 )
 
 // Stage is how far a run that has not started has come. The stages are passed in this order.

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"strconv"
 
-	"bide/internal/engine"
-	"bide/internal/store"
+	"bide/internal/core/engine"
+	"bide/internal/seam/store"
 )
 
 // Inheritance is what a restart takes over from the run that it repeats, and what its children take over from that run's.

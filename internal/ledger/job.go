@@ -3,8 +3,8 @@ package ledger
 import (
 	"time"
 
-	"bide/internal/engine"
-	"bide/internal/store"
+	"bide/internal/core/engine"
+	"bide/internal/seam/store"
 )
 
 // Filter selects runs. Each zero field selects all.

@@ -3,8 +3,8 @@ package ledger
 import (
 	"context"
 
-	"bide/internal/engine"
-	"bide/internal/store"
+	"bide/internal/core/engine"
+	"bide/internal/seam/store"
 )
 
 // CurrentRun is GetRun with the state brought up to the journal's end.

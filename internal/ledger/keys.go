@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"bide/internal/engine"
-	"bide/internal/store"
+	"bide/internal/core/engine"
+	"bide/internal/seam/store"
 )
 
 // A partition's name starts with its kind, which says who handles its due items.

@@ -1,6 +1,6 @@
 package ledger
 
-import "bide/internal/store"
+import "bide/internal/seam/store"
 
 // LinksKey is that of the installation's Links.
 var LinksKey = store.Key{Partition: "links", Sort: Head}

@@ -1,8 +1,8 @@
 package ledger
 
 import (
-	"bide/internal/engine"
-	"bide/internal/store"
+	"bide/internal/core/engine"
+	"bide/internal/seam/store"
 )
 
 // The listing indexes. Those by status are sparse, so that claiming a new run and ending it well changes neither.

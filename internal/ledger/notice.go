@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store"
 )
 
 // Incident is one run's failure, success or retrying.

@@ -3,7 +3,7 @@ package ledger
 import (
 	"time"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // ReceiptKey is that of a Receipt. The name is hashed, since it holds the caller's data.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/engine"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // Source is what started a run.

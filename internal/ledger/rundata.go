@@ -3,7 +3,7 @@ package ledger
 import (
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 )
 
 // Trigger is the data that a run was started with.

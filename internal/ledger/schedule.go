@@ -3,7 +3,7 @@ package ledger
 import (
 	"time"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // ScheduleKind is the kind of a schedule's partition.

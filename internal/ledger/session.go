@@ -3,7 +3,7 @@ package ledger
 import (
 	"time"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // Session is a browser that is signed in, or a code with which one can sign in.

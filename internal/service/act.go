@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 var errJobChanged = errors.New("the job has changed")

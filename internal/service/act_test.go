@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/store"
-	"bide/internal/wake"
 )
 
 // inBulk has, for each action, a workflow whose runs it applies to.

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 const (

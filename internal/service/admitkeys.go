@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 
-	"bide/internal/engine"
-	"bide/internal/expression"
+	"bide/internal/base/expression"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/value"
-	"bide/internal/workflow"
 )
 
 // dedupeKey returns "" if the delivery has no key.

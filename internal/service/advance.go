@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/budget"
+	"bide/internal/base/budget"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 const (

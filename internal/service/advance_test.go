@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/wake"
 )
 
 func TestARunSpansInvocationsAndItsRuntimeAddsUpAcrossThem(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/calendar"
+	"bide/internal/base/times"
 	"bide/internal/ledger"
 )
 
@@ -92,6 +92,6 @@ func (s *Service) JobFilter(ctx context.Context, id string) (ledger.Filter, erro
 
 func boundedFilter(job *ledger.Job) ledger.Filter {
 	filter := job.Filter
-	filter.Until = calendar.Earliest(filter.Until, job.CreatedAt.Add(time.Nanosecond))
+	filter.Until = times.Earliest(filter.Until, job.CreatedAt.Add(time.Nanosecond))
 	return filter
 }

@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // answerMargin leaves time to send an answer.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // ApplyOptions says how a document is to be stored.

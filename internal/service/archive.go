@@ -7,14 +7,14 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"bide/internal/budget"
-	"bide/internal/engine"
-	"bide/internal/history"
-	"bide/internal/hours"
+	"bide/internal/base/budget"
+	"bide/internal/base/mask"
+	"bide/internal/base/value"
+	"bide/internal/core/calendar"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/mask"
-	"bide/internal/store"
-	"bide/internal/value"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 // largeValue is the size from which reading a value again at each wake would make a loop with waits quadratic.
@@ -196,7 +196,7 @@ func (a *archive) InheritedKey(firstPath string) (engine.KeyUse, error) {
 	return handover.Key, err
 }
 
-func (a *archive) Calendar(name string) (*hours.Calendar, error) {
+func (a *archive) Calendar(name string) (*calendar.Calendar, error) {
 	days, err := a.service.CompiledCalendar(a.ctx, name)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil

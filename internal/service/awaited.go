@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // queuedTooLong is the code of a child that its parent has waited for in vain.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/calendar"
+	"bide/internal/base/times"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // maxConflicts is how often a change is tried while others keep getting in first.
@@ -66,7 +66,7 @@ func (b *batch) addTimed(w store.Write, t ledger.Timer) {
 // wakeRun stores a run's header as due now. It writes even if nothing has
 // changed, since a worker may have taken an earlier poke and be about to park.
 func (b *batch) wakeRun(run *ledger.Run, now time.Time) {
-	run.Due = calendar.Earliest(run.Due, ready(now).At)
+	run.Due = times.Earliest(run.Due, ready(now).At)
 	b.add(run.Write())
 	b.arms = append(b.arms, run.Wake(ready(now)))
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 )
 
 // A search of longText counts as 4 million units of work, though it is quick.

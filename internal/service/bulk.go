@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/calendar"
-	"bide/internal/engine"
-	"bide/internal/history"
+	"bide/internal/base/times"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 // The pace of bulk reruns, resumes and releases, in runs a second.
@@ -153,7 +153,7 @@ func newJob(r BulkRequest, now time.Time) (*ledger.Job, error) {
 		job.Rate = cmp.Or(r.Rate, DefaultRate)
 	}
 	if r.OlderThan > 0 {
-		job.Filter.Until = calendar.Earliest(job.Filter.Until, now.Add(-r.OlderThan))
+		job.Filter.Until = times.Earliest(job.Filter.Until, now.Add(-r.OlderThan))
 	}
 	return job, nil
 }

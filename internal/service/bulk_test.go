@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
 )
 
 func (r *rig) list(f ledger.Filter, limit int) (ids []string) {

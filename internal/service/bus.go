@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/base/value"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // Bus admits a run of each enabled workflow whose pattern matches an EventBridge

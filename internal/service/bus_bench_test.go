@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"testing"
 
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store/pebble"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/store/pebble"
-	"bide/internal/wake"
-	"bide/internal/workflow"
 )
 
 type noWakes struct{}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"bide/internal/document"
-	"bide/internal/engine"
-	"bide/internal/history"
-	"bide/internal/hours"
+	"bide/internal/base/document"
+	"bide/internal/core/calendar"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 type calendarKey struct {
@@ -38,7 +38,7 @@ func (s *Service) calendarHead(ctx context.Context, name string) (head *ledger.C
 }
 
 // CompiledCalendar returns a calendar as it is now.
-func (s *Service) CompiledCalendar(ctx context.Context, name string) (*hours.Calendar, error) {
+func (s *Service) CompiledCalendar(ctx context.Context, name string) (*calendar.Calendar, error) {
 	_, version, err := s.calendarHead(ctx, name)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (s *Service) CompiledCalendar(ctx context.Context, name string) (*hours.Cal
 	if version == store.Absent {
 		return nil, errorf(ErrNotFound, "there is no calendar %.80q", name)
 	}
-	compiled, problems := hours.Compile(document.Stored(name, stored.Source), nil)
+	compiled, problems := calendar.Compile(document.Stored(name, stored.Source), nil)
 	if problems.Err() != nil {
 		return nil, &flawedCalendarError{flaw: flawOf("calendar "+name, problems), source: stored.Source}
 	}
@@ -81,7 +81,7 @@ type Calendar struct {
 	// Problem, unless empty, says why the document does not compile. Compiled is then nil.
 	Problem string `json:"problem,omitempty"`
 
-	Compiled *hours.Calendar `json:"-"`
+	Compiled *calendar.Calendar `json:"-"`
 }
 
 func showCalendar(name string, head *ledger.CalendarHead) Calendar {
@@ -150,7 +150,7 @@ type AppliedCalendar struct {
 }
 
 // ApplyCalendar stores a calendar. Waiting runs meet it at once, and held ones when their time comes.
-func (s *Service) ApplyCalendar(ctx context.Context, c *hours.Calendar, dryRun bool) (AppliedCalendar, error) {
+func (s *Service) ApplyCalendar(ctx context.Context, c *calendar.Calendar, dryRun bool) (AppliedCalendar, error) {
 	applied := AppliedCalendar{Name: c.Name}
 	if err := c.Check(s.now()); err != nil {
 		return applied, document.Problems{{Line: 1, Column: 1, Message: err.Error()}}

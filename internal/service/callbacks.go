@@ -7,11 +7,11 @@ import (
 	"crypto/sha256"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // forwardLife is how long after a run was admitted, or began its latest wait, the URLs that it took over lead to it.

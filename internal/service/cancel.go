@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // racesBeforeAsking is how often a cancel races a busy worker for the journal's next slot before it also asks the worker.

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 func childKey(parent, path string) store.Key { return ledger.InRun(parent, ledger.ChildPrefix+path) }

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"time"
 
-	"bide/internal/calendar"
+	"bide/internal/base/times"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // MaxCount is where counting stops, since no counter is shared by all of a workflow's runs.
@@ -92,7 +92,7 @@ func (s *Service) changeDelay(ctx context.Context, b *batch, d *definition, next
 	}
 	if changed := old.ChangeBesidesEnd(next); changed != "" {
 		return errorf(ErrRefused, "the delayed start %s is active until %s, and until then only its end can change, not its %s; or remove it first",
-			old.Name, calendar.FormatTimeFrom(until, now, d.current.Zone), changed)
+			old.Name, times.FormatTimeFrom(until, now, d.current.Zone), changed)
 	}
 	_, holdsNow := next.HoldsUntil(now)
 	if _, heldUntilNow := next.HoldsUntil(now.Add(-time.Nanosecond)); !holdsNow && !heldUntilNow {

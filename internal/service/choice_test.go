@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
 )
 

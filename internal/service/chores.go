@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/calendar"
+	"bide/internal/base/times"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // doChores does the next thing that a run needs apart from its steps. It takes no
@@ -50,7 +50,7 @@ func (w *Work) scheduleChores(now time.Time) bool {
 	run := w.run
 	w.batch.park(run, ledger.Timer{At: run.RestartAt, Cause: wake.Retry}, false, now)
 	if owesChores(run) {
-		run.Due = calendar.Earliest(run.Stored.Due, ready(now).At)
+		run.Due = times.Earliest(run.Stored.Due, ready(now).At)
 		return true
 	}
 	// The end of retention is not worth a timer: the sweep finds it.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // conclude brings the header in line with the state's ending, and lists what is left to do.

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
 )
 
 // showsNone fails if a run, as the API shows it, holds one of the texts.

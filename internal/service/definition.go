@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"bide/internal/document"
+	"bide/internal/base/document"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 type versionKey struct {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // digestEvery is the least time between two messages about a workflow's failures.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // throttleSlack is how late a start may be without putting off the next, so that latency does not lower the rate.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // driver makes a run's attempts, each in a goroutine, and waits in real time.

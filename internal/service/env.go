@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"bide/internal/engine"
-	"bide/internal/workflow"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 )
 
 func (w *Work) env(ctx context.Context) (engine.Env, error) {

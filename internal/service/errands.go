@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // runErrand does what a step needs of Bide's own data. Its writes go into the worker's batch.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"bide/internal/store"
-	"bide/internal/value"
+	"bide/internal/base/value"
+	"bide/internal/seam/store"
 )
 
 // The kinds of error that are the caller's to mend. An invalid document is a

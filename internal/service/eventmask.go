@@ -4,8 +4,8 @@ import (
 	"maps"
 	"strings"
 
-	"bide/internal/mask"
-	"bide/internal/workflow"
+	"bide/internal/base/mask"
+	"bide/internal/core/workflow"
 )
 
 // takeCredentials returns an event's trigger data without the resources that say where an emit

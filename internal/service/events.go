@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/value"
-	"bide/internal/workflow"
 )
 
 // Event wakes the runs that wait for its name and key.

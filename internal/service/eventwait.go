@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/value"
+	"bide/internal/seam/store"
 )
 
 // eventLife is how long an event counts for a run that has not reached its wait.

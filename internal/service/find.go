@@ -11,11 +11,11 @@ import (
 
 	"github.com/oklog/ulid/v2"
 
-	"bide/internal/document"
-	"bide/internal/engine"
+	"bide/internal/base/document"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // How many runs one call reads in search of those that match: for a job, and at least for a list, which someone waits for.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/document"
+	"bide/internal/base/document"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // A stored document is flawed if it does not compile, as when an older Bide meets what a newer one stored.

@@ -3,8 +3,8 @@ package service
 import (
 	"fmt"
 
-	"bide/internal/engine"
-	"bide/internal/workflow"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 )
 
 // fitSteps adds to a stand-in's steps until each open branch of the state has its place among them.

@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/document"
-	"bide/internal/engine"
-	"bide/internal/hours"
+	"bide/internal/base/document"
+	"bide/internal/core/calendar"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
 )
 
 // flaws are the ways in which a stored document can fail to compile: in one key, or altogether.
@@ -42,7 +42,7 @@ func (r *rig) rewrite(key store.Key, change func(string) string) (undo func()) {
 
 func (r *rig) applyCalendar(source string) {
 	r.Helper()
-	days, problems := hours.Compile(document.Stored("", source), nil)
+	days, problems := calendar.Compile(document.Stored("", source), nil)
 	r.must(problems.Err())
 	_, err := r.ApplyCalendar(r.ctx, days, false)
 	r.must(err)

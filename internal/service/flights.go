@@ -6,9 +6,9 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"bide/internal/budget"
-	"bide/internal/engine"
-	"bide/internal/value"
+	"bide/internal/base/budget"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
 )
 
 // flights are a run's attempts in flight.

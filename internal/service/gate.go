@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/calendar"
-	"bide/internal/engine"
+	"bide/internal/base/times"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // gate takes a run that has not started through pause, debounce, the delayed start,
@@ -88,7 +88,7 @@ func (g gate) park(status engine.Status, reason string, until time.Time, cause w
 	return false
 }
 
-func (g gate) format(t time.Time) string { return calendar.FormatTimeFrom(t, g.now, g.version.Zone) }
+func (g gate) format(t time.Time) string { return times.FormatTimeFrom(t, g.now, g.version.Zone) }
 
 func (g gate) debounce() bool {
 	until := g.run.TriggeredAt.Add(g.version.Settings.Flow.Debounce.For)

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/calendar"
-	"bide/internal/engine"
+	"bide/internal/base/times"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // A buffer lies between these two, so that a backlog arrives spread out.
@@ -50,7 +50,7 @@ func (s *Service) closure(ctx context.Context, delay *workflow.DelayedStart, at 
 	if err == nil {
 		opens, err = days.OpensAt(at)
 	}
-	var next []calendar.Period
+	var next []times.Period
 	if err == nil && delay.Buffer && opens.After(at) {
 		next, err = days.Closed(opens, opens.Add(longestBuffer+lateWake))
 	}

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"strings"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // errChildAtWork means that an awaited child has not ended, so that what it will have done is not known yet.

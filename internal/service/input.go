@@ -4,8 +4,8 @@ import (
 	"context"
 	"maps"
 
-	"bide/internal/mask"
-	"bide/internal/value"
+	"bide/internal/base/mask"
+	"bide/internal/base/value"
 )
 
 // InputField names the part of a run's trigger data that a rerun's new input replaces.

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/base/value"
 	"bide/internal/ledger"
 	"bide/internal/service"
-	"bide/internal/value"
 )
 
 func TestAMaskInANewInputStandsForTheRealValueOrIsRefused(t *testing.T) {

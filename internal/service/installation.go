@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/base/mask"
 	"bide/internal/ledger"
-	"bide/internal/mask"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // cacheAge bounds how long a secret that was changed in the vault itself goes unnoticed.

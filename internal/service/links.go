@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // searchesAtOnce is how many slices of the search for missing links a caller waits for.

@@ -3,8 +3,8 @@ package service
 import (
 	"context"
 
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store"
 )
 
 // List is a part of a longer list. Next, unless empty, is the `after` of the next part.

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
 )
 
 // lateIndexes shows nothing in an index until a time.

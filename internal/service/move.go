@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"bide/internal/document"
-	"bide/internal/engine"
+	"bide/internal/base/document"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
 )
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/engine"
-	"bide/internal/expression"
+	"bide/internal/base/expression"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 )
 
 // panics is what a worker has learnt from panics in its own work.

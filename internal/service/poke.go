@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // poke names a run to wake, and unless path is empty the step that has news.

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/calendar"
-	"bide/internal/engine"
+	"bide/internal/base/times"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // queueOf returns the partition of the queue that a run is in at a stage, or "".
@@ -46,7 +46,7 @@ func (g gate) joinQueue(ctx context.Context) (bool, error) {
 		reason = fmt.Sprintf("Queued for its turn under the concurrency limit of %d", place.Limit)
 	case queue != "" && flow.Throttle != nil && (run.Stage == ledger.InThrottleQueue || run.Stage == ledger.InPaceQueue && g.needsPace()):
 		place = ledger.Place{Interval: flow.Throttle.Interval()}
-		reason = fmt.Sprintf("Queued for its turn under the throttle of %d in %s", flow.Throttle.Limit, calendar.FormatDuration(flow.Throttle.Per))
+		reason = fmt.Sprintf("Queued for its turn under the throttle of %d in %s", flow.Throttle.Limit, times.FormatDuration(flow.Throttle.Per))
 	default:
 		run.Stage++
 		return true, nil

@@ -1,9 +1,9 @@
 package service
 
 import (
-	"bide/internal/engine"
-	"bide/internal/mask"
-	"bide/internal/value"
+	"bide/internal/base/mask"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
 )
 
 // triggerEntry stands for a run's trigger in a resultKey.

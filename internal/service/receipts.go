@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
+	"bide/internal/base/value"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/value"
+	"bide/internal/seam/store"
 )
 
 // Idempotency makes a request that is repeated within 7 days get the first answer, and create nothing more.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
 )
 
 func (r *rig) keyed(key string) context.Context {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/history"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 // recordsAtOnce bounds the memory of a listing, which reads each record whole.

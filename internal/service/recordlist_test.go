@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"bide/internal/workflow"
+	"bide/internal/core/workflow"
 )
 
 func TestRecordsAreListedOnceEachByTypeAndWithoutTheDeleted(t *testing.T) {

@@ -3,10 +3,10 @@ package service
 import (
 	"context"
 
+	"bide/internal/base/mask"
+	"bide/internal/base/value"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/mask"
-	"bide/internal/value"
-	"bide/internal/workflow"
 )
 
 // RecordFor returns a record's fields as the holder of the token may see them: masked, unless that is an admin.

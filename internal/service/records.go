@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/mask"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/mask"
-	"bide/internal/store"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // MaxRecordSize bounds a record, as JSON.

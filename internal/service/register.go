@@ -3,9 +3,9 @@ package service
 import (
 	"slices"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // maxIndexedSources keeps a change of pattern within one commit. A pattern with more is tried on every event.

@@ -1,9 +1,9 @@
 package service
 
 import (
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/metrics"
+	"bide/internal/seam/metrics"
 )
 
 // report tells the observer of what a commit has just made true.

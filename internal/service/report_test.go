@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/engine"
-	"bide/internal/metrics"
+	"bide/internal/core/engine"
+	"bide/internal/seam/metrics"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/wake"
 )
 
 // reports is an observer that keeps a line for each call.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
 )
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // pinBefore has the run's items kept from expiring, if they might before it is next due. It says whether that is now to do.

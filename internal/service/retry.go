@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"bide/internal/calendar"
+	"bide/internal/base/times"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // RerunOptions says how a run is to be made again.
@@ -141,7 +141,7 @@ func checkRetryable(run *ledger.Run, d *definition, now time.Time) error {
 	case allowed.Never:
 		return errorf(ErrRefused, "workflow %s has manual_retry: never", d.name)
 	case allowed.Within > 0 && now.Sub(run.EndedAt) > allowed.Within:
-		return errorf(ErrRefused, "run %s ended more than %s ago, which is as long as manual_retry allows", run.ID, calendar.FormatDuration(allowed.Within))
+		return errorf(ErrRefused, "run %s ended more than %s ago, which is as long as manual_retry allows", run.ID, times.FormatDuration(allowed.Within))
 	}
 	return nil
 }

@@ -11,13 +11,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/store/pebble"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/store"
-	"bide/internal/store/pebble"
-	"bide/internal/value"
-	"bide/internal/wake"
-	"bide/internal/workflow"
 )
 
 // rig runs the service as on AWS, on synctest's clock: each wake is a new

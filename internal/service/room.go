@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/budget"
-	"bide/internal/engine"
+	"bide/internal/base/budget"
+	"bide/internal/core/engine"
 )
 
 // decodeTime is a few times what it takes to decode a byte's worth of memory. A worker may keep

@@ -8,13 +8,13 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/budget"
-	"bide/internal/engine"
+	"bide/internal/base/budget"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 	"bide/internal/service"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
 )
 
 // process is one `bide serve` on the rig's store: all its wakes go to one service, until it is killed.

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"time"
 
-	"bide/internal/engine"
-	"bide/internal/history"
+	"bide/internal/base/mask"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/mask"
-	"bide/internal/store"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 // Run is a run as the API shows it. In a list it has no trigger and no steps.

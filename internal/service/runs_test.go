@@ -9,10 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"bide/internal/engine"
-	"bide/internal/history"
+	"bide/internal/core/engine"
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
+	"bide/internal/service/history"
 )
 
 // readMeter counts the bytes that ranges give.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/calendar"
-	"bide/internal/engine"
+	"bide/internal/base/times"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // These bound how much of the journal anyone must read to learn a run's state, in entries and in bytes.
@@ -43,7 +43,7 @@ func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
 			header = true
 		}
 		if !owes && !m.Busy() {
-			plan.Next = calendar.Earliest(m.NextTimer(), run.Lease.Until.Add(-w.service.config.Lease/2))
+			plan.Next = times.Earliest(m.NextTimer(), run.Lease.Until.Add(-w.service.config.Lease/2))
 		}
 	default:
 		plan.Done = w.letGo(now, owes)

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"time"
 
-	"bide/internal/engine"
-	"bide/internal/hours"
+	"bide/internal/core/calendar"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // ticking returns the workflow's schedule if it is to tick, or nil.
@@ -126,7 +126,7 @@ func (s *Service) admitTick(ctx context.Context, b *batch, d *definition, state 
 	return err
 }
 
-func (s *Service) daysOf(ctx context.Context, schedule *workflow.Schedule) (*hours.Calendar, error) {
+func (s *Service) daysOf(ctx context.Context, schedule *workflow.Schedule) (*calendar.Calendar, error) {
 	if schedule.Calendar == "" {
 		return nil, nil
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"bide/internal/budget"
+	"bide/internal/base/budget"
 	"bide/internal/ledger"
 )
 

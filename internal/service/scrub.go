@@ -3,10 +3,10 @@ package service
 import (
 	"strings"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // scrub returns the write that takes out of an ended run's item what the log level does not keep, or a Check to leave it.

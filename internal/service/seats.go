@@ -1,10 +1,10 @@
 package service
 
 import (
-	"bide/internal/budget"
-	"bide/internal/engine"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/base/budget"
+	"bide/internal/base/value"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 )
 
 // seat is what one attempt holds, from before it is stored as running until its result is stored.

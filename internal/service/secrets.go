@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/workflow"
+	"bide/internal/seam/store"
 )
 
 // MaxSecretSize bounds a secret or a variable, as SSM's standard parameters do.

@@ -15,13 +15,13 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"bide/internal/budget"
-	"bide/internal/engine"
-	"bide/internal/hours"
-	"bide/internal/metrics"
-	"bide/internal/store"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/base/budget"
+	"bide/internal/core/calendar"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/metrics"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // Tasks makes the attempts of tasks.
@@ -82,7 +82,7 @@ type Service struct {
 	chance *chance
 
 	versions  *budget.Cache[versionKey, *workflow.Workflow]
-	calendars *lru.Cache[calendarKey, *hours.Calendar]
+	calendars *lru.Cache[calendarKey, *calendar.Calendar]
 	large     *largeValues
 	// admitted has the small triggers of runs that are on their way to a worker of this process.
 	admitted          *lru.Cache[string, *openTrigger]
@@ -122,7 +122,7 @@ func New(config Config) *Service {
 		chance:    newChance(config.Entropy),
 		admitted:  newCache[string, *openTrigger](256),
 		versions:  budget.NewCache[versionKey](caches/3, compiledBytes),
-		calendars: newCache[calendarKey, *hours.Calendar](64),
+		calendars: newCache[calendarKey, *calendar.Calendar](64),
 		large:     newLargeValues(caches * 2 / 3),
 		turns:     turns{queues: map[engine.Subject]*turnQueue{}},
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 const (

@@ -8,11 +8,11 @@ import (
 	"reflect"
 	"slices"
 
-	"bide/internal/document"
-	"bide/internal/store"
-	"bide/internal/suggest"
-	"bide/internal/value"
-	"bide/internal/workflow"
+	"bide/internal/base/document"
+	"bide/internal/base/suggest"
+	"bide/internal/base/value"
+	"bide/internal/core/workflow"
+	"bide/internal/seam/store"
 )
 
 // maxChanges is more than settings have keys. Each change reads the whole document again.

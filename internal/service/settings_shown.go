@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"bide/internal/calendar"
-	"bide/internal/document"
-	"bide/internal/workflow"
+	"bide/internal/base/document"
+	"bide/internal/base/times"
+	"bide/internal/core/workflow"
 )
 
 // spelling writes settings out. Durations and times are as its document has them, if it has them.
@@ -37,7 +37,7 @@ func (sp spelling) duration(path string, d time.Duration) string {
 	if d == 90*time.Minute {
 		return sp.text(path, "90m") // as the limit of max_runtime is spelled everywhere
 	}
-	return sp.text(path, calendar.FormatDuration(d))
+	return sp.text(path, times.FormatDuration(d))
 }
 
 func (sp spelling) settings(w *workflow.Workflow) map[string]any {

@@ -10,12 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"bide/internal/base/value"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
+	"bide/internal/seam/store/pebble"
+	"bide/internal/seam/wake/local"
 	"bide/internal/service"
-	"bide/internal/store/pebble"
-	"bide/internal/value"
-	"bide/internal/wake/local"
-	"bide/internal/workflow"
 )
 
 // desk is a service that is only administered: its clock stands until a test moves it, and no wake is delivered.

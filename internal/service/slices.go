@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // wakeSlice wakes a page of the job's runs.

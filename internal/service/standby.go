@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/wake"
 )
 
 // faultOf fails the run that a trigger with no caller asks of a flawed version, so that its data is kept for a rerun.

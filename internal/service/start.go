@@ -3,8 +3,8 @@ package service
 import (
 	"context"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // Start runs a workflow by hand. The key, unless empty, makes a repeated request give the first run.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // addVersion appends to a subject's log, and makes the version's delivery due. It returns the version's id.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
-	"bide/internal/wake"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
 )
 
 // sweepBatch bounds one sweep, so that a healthy backlog is not woken a second time all at once.

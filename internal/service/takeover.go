@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 	"bide/internal/ledger"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"bide/internal/history"
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 // AdminName is the name of the token that an installation is configured with. No stored token can take it.

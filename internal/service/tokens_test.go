@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"bide/internal/ledger"
+	"bide/internal/seam/store"
 	"bide/internal/service"
-	"bide/internal/store"
 )
 
 func TestATokenWorksUntilRevokedAndItsSecretIsNotStored(t *testing.T) {

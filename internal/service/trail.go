@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"bide/internal/history"
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
+	"bide/internal/service/history"
 )
 
 // AuditEntry says who changed or did what.

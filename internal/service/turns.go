@@ -3,7 +3,7 @@ package service
 import (
 	"sync"
 
-	"bide/internal/engine"
+	"bide/internal/core/engine"
 )
 
 // turns lets this process's workers write to one record or event one after another. Versions alone

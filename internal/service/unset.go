@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"bide/internal/workflow"
+	"bide/internal/core/workflow"
 )
 
 // Unset is what a workflow uses and the operator has yet to set up.

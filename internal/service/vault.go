@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bide/internal/ledger"
-	"bide/internal/store"
+	"bide/internal/seam/store"
 )
 
 // Vault keeps secrets.

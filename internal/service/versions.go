@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"time"
 
-	"bide/internal/history"
 	"bide/internal/ledger"
+	"bide/internal/service/history"
 )
 
 // Version is one version of a workflow.

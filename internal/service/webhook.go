@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"strings"
 
+	"bide/internal/base/signature"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/signature"
-	"bide/internal/workflow"
 )
 
 // Hook is a workflow's webhook, as it is at the time of one request.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"bide/internal/budget"
-	"bide/internal/engine"
+	"bide/internal/base/budget"
+	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/wake"
-	"bide/internal/workflow"
+	"bide/internal/seam/wake"
 )
 
 // Work is one worker's time with one run. It starts no goroutine, and waits only where its driver

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
-	"bide/internal/workflow"
 )
 
 // Workflow is a stored workflow as the API shows it.

@@ -1,0 +1,115 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"bide/internal/base/times"
+	"bide/internal/entry/api/problem"
+	"bide/internal/ledger"
+	"bide/internal/service"
+)
+
+func (s *server) bulkRoutes() {
+	handle(s, route{ledger.Operator, "POST /api/bulk", "start-bulk", "Start a job that acts on every run that a filter matches"}, s.startBulk, http.StatusAccepted)
+	handle(s, route{ledger.Viewer, "GET /api/bulk/{id}", "get-bulk", "Get a bulk job's progress"}, s.getBulk)
+	handle(s, route{ledger.Operator, "POST /api/bulk/{id}/start", "confirm-bulk", "Start a job on the runs that a dry run has counted, and answer that job"}, s.confirmBulk, http.StatusAccepted)
+	handle(s, route{ledger.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, s.stopBulk)
+}
+
+type bulkFilter struct {
+	RunFilter
+	OlderThan string `json:"older_than,omitempty" doc:"Triggered at least this long ago, such as 30d."`
+}
+
+type bulkRequest struct {
+	Action  string     `json:"action" enum:"cancel,rerun,resume,release"`
+	Filter  bulkFilter `json:"filter,omitempty"`
+	Rate    float64    `json:"rate,omitempty" doc:"Runs a second. The default is 5, and for cancel no limit."`
+	DryRun  bool       `json:"dry_run,omitempty" doc:"Only count the runs. The count can then be started."`
+	Version string     `json:"version,omitempty" enum:"own,current" doc:"For resume, the version of the workflow to go on with."`
+	Rename  renames    `json:"rename,omitempty"`
+}
+
+func (bulkRequest) shape() string {
+	return `{"action": "cancel", "filter": {"workflow": "order", "status": "waiting", "older_than": "30d"}, "rate": 5, "dry_run": true}`
+}
+
+func (b bulkRequest) request() (r service.BulkRequest, err error) {
+	r = service.BulkRequest{Action: keyword[ledger.Action](b.Action), Rate: b.Rate, DryRun: b.DryRun}
+	if r.Filter, err = b.Filter.filter(); err != nil {
+		return r, err
+	}
+	if b.Filter.OlderThan != "" {
+		if r.OlderThan, err = times.ParseDuration(b.Filter.OlderThan); err != nil {
+			return r, problem.BadRequest("older_than: %v", err)
+		}
+	}
+	if r.Rename, err = b.Rename.read(); err != nil {
+		return r, err
+	}
+	r.Current, err = bulkOnCurrent(r.Action, b.Version)
+	return r, err
+}
+
+func bulkOnCurrent(action ledger.Action, version string) (bool, error) {
+	current, err := onCurrent(version)
+	if err == nil && action == ledger.RerunRuns && version != "" && !current {
+		err = problem.BadRequest("a rerun always takes the current version; remove version, or resume instead")
+	}
+	return current, err
+}
+
+type confirmation struct {
+	Rate    float64 `json:"rate,omitempty" doc:"Runs a second. The default is the dry run's."`
+	Version string  `json:"version,omitempty" enum:"own,current" doc:"For resume. The default is the dry run's."`
+	Rename  renames `json:"rename,omitempty"`
+}
+
+func (confirmation) shape() string { return `{"rate": 5}` }
+
+func (s *server) confirmBulk(ctx context.Context, in *struct {
+	Identified
+	jsonBody[confirmation]
+}) (*answer[service.Job], error) {
+	body, err := in.read()
+	if err != nil {
+		return nil, err
+	}
+	count, err := s.service.Job(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	current, err := bulkOnCurrent(count.Action, body.Version)
+	if err != nil {
+		return nil, err
+	}
+	c := service.Confirmation{Rate: body.Rate}
+	if c.Rename, err = body.Rename.read(); err != nil {
+		return nil, err
+	}
+	if body.Version != "" {
+		c.Current = &current
+	}
+	return answerWith(s.service.StartCounted(ctx, in.ID, c))
+}
+
+func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*answer[service.Job], error) {
+	body, err := in.read()
+	if err != nil {
+		return nil, err
+	}
+	request, err := body.request()
+	if err != nil {
+		return nil, err
+	}
+	return answerWith(s.service.Bulk(ctx, request))
+}
+
+func (s *server) getBulk(ctx context.Context, in *Identified) (*answer[service.Job], error) {
+	return answerWith(s.service.Job(ctx, in.ID))
+}
+
+func (s *server) stopBulk(ctx context.Context, in *Identified) (*answer[service.Job], error) {
+	return answerWith(s.service.StopJob(ctx, in.ID))
+}

@@ -1,0 +1,75 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"bide/internal/base/document"
+	"bide/internal/core/calendar"
+	"bide/internal/entry/api/inbound"
+	"bide/internal/ledger"
+	"bide/internal/service"
+)
+
+func (s *server) calendarRoutes() {
+	handle(s, route{ledger.Viewer, "GET /api/calendars", "list-calendars", "List calendars by name"}, s.listCalendars)
+	handle(s, route{ledger.Viewer, "GET /api/calendars/{name}", "get-calendar", "Get a calendar with its document"}, s.getCalendar)
+	handle(s, route{ledger.Admin, "PUT /api/calendars/{name}", "apply-calendar", "Store a calendar's document"}, s.applyCalendar, http.StatusOK, http.StatusCreated)
+	handle(s, route{ledger.Admin, "DELETE /api/calendars/{name}", "delete-calendar", "Delete a calendar that no workflow uses"}, s.deleteCalendar)
+}
+
+func (s *server) listCalendars(ctx context.Context, in *Paging) (*answer[service.List[service.Calendar]], error) {
+	return answerWith(s.service.Calendars(ctx, in.After, in.Limit))
+}
+
+func (s *server) getCalendar(ctx context.Context, in *Named) (*answer[service.Calendar], error) {
+	return answerWith(s.service.Calendar(ctx, in.Name))
+}
+
+func (s *server) deleteCalendar(ctx context.Context, in *Named) (*nothing, error) {
+	return nil, s.service.DeleteCalendar(ctx, in.Name)
+}
+
+type storedCalendar struct {
+	service.AppliedCalendar
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+type calendarOutput struct {
+	Status int
+	Body   storedCalendar
+}
+
+func (s *server) applyCalendar(ctx context.Context, in *struct {
+	Named
+	Trial
+	documentBody
+}) (*calendarOutput, error) {
+	calendar, warnings, err := readCalendar(in.request, in.Name)
+	if err != nil {
+		return nil, err
+	}
+	applied, err := s.service.ApplyCalendar(ctx, calendar, in.DryRun)
+	output := &calendarOutput{http.StatusOK, storedCalendar{applied, warningLines(warnings)}}
+	if applied.Result == "created" && !in.DryRun {
+		output.Status = http.StatusCreated
+	}
+	return output, err
+}
+
+func readCalendar(r *http.Request, name string) (*calendar.Calendar, document.Problems, error) {
+	data, err := inbound.LargeBody(r, calendar.MaxSourceSize)
+	if err != nil {
+		return nil, nil, err
+	}
+	doc, err := document.One("", data)
+	if err != nil {
+		return nil, nil, err
+	}
+	// It is given no way to read a file, so a caller's path reaches nothing on the server.
+	calendar, problems := calendar.Compile(doc, nil)
+	if calendar != nil && calendar.Name != name {
+		problems = append(problems, document.Problem{Line: 1, Column: 1, Message: otherName("calendar", calendar.Name, "calendar", name)})
+	}
+	return calendar, problems, problems.Err()
+}

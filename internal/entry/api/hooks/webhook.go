@@ -1,0 +1,66 @@
+package hooks
+
+import (
+	"io"
+	"net/http"
+
+	"bide/internal/entry/api/inbound"
+	"bide/internal/entry/api/problem"
+	"bide/internal/service"
+)
+
+func (h Handler) webhook(w http.ResponseWriter, r *http.Request, name, token string) {
+	if r.Method != http.MethodPost {
+		problem.WrongMethod(w, r, http.MethodPost)
+		return
+	}
+	hook, request, err := h.authenticate(r, name, token)
+	var admitted service.Admitted
+	if err == nil {
+		if challenge, isHandshake := hook.Handshake(request.Body); isHandshake {
+			w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+			w.Header().Set("X-Content-Type-Options", "nosniff")
+			_, _ = io.WriteString(w, challenge)
+			return
+		}
+		admitted, err = hook.Deliver(r.Context(), request)
+	}
+	switch {
+	case err != nil:
+		problem.From(r.Context(), h.Log, "POST /hooks/{name}", err).Write(w)
+	case hook.Sync() && admitted.Run != "" && !admitted.Duplicate:
+		h.await(w, r, admitted.Run)
+	default:
+		writeAnswer(w, service.Answer{}, admitted.Run)
+	}
+}
+
+// authenticate checks a token before the body is read, and a signature before it is parsed.
+func (h Handler) authenticate(r *http.Request, name, token string) (hook service.Hook, request service.Request, err error) {
+	if hook, err = h.Service.Hook(r.Context(), name); err == nil {
+		err = hook.Authenticate(token, inbound.Bearer(r))
+	}
+	if err == nil {
+		request, err = read(r, func(sent []byte) error { return hook.Verify(r.Context(), r.Header, sent) })
+	}
+	return hook, request, err
+}
+
+// await answers a sync webhook. The run is durable by now, so no trouble may look like a refusal, which the sender would repeat.
+func (h Handler) await(w http.ResponseWriter, r *http.Request, run string) {
+	_ = r.Body.Close() // the server may be keeping room for it, which the wait does not need
+	answer, err := h.Service.Await(r.Context(), run)
+	if err != nil && r.Context().Err() == nil {
+		h.Log.WarnContext(r.Context(), "a sync webhook's run could not be followed; it goes on without its caller", "run", run, "error", err)
+	}
+	w.Header().Set("Bide-Run", run)
+	writeAnswer(w, answer, run)
+}
+
+func writeAnswer(w http.ResponseWriter, answer service.Answer, run string) {
+	if status, body := answer.Response(run); body == nil {
+		w.WriteHeader(status)
+	} else {
+		writeJSON(w, status, body)
+	}
+}

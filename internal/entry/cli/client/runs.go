@@ -1,0 +1,131 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"time"
+
+	"bide/internal/core/engine"
+	"bide/internal/ledger"
+	"bide/internal/service"
+	"bide/internal/service/history"
+)
+
+// Filter selects runs. Each zero field selects all.
+type Filter struct {
+	Workflow string          `json:"workflow,omitempty"`
+	Statuses []engine.Status `json:"status,omitempty"`
+	Step     string          `json:"step,omitempty"`
+	Error    string          `json:"error,omitempty"`
+	Since    time.Time       `json:"since,omitzero"`
+	Until    time.Time       `json:"until,omitzero"`
+}
+
+// MarshalJSON is needed because value.Encode, which writes requests, knows no omitzero.
+func (f Filter) MarshalJSON() ([]byte, error) {
+	type fields Filter
+	return json.Marshal(fields(f))
+}
+
+// Runs lists runs, newest first.
+func (c *Client) Runs(f Filter) Pages[service.Run] {
+	r := to(http.MethodGet, "runs").with("workflow", f.Workflow).with("step", f.Step).with("error", f.Error)
+	for _, status := range f.Statuses {
+		r.query.Add("status", string(status))
+	}
+	for name, bound := range map[string]time.Time{"since": f.Since, "until": f.Until} {
+		if !bound.IsZero() {
+			r = r.with(name, bound.Format(time.RFC3339Nano))
+		}
+	}
+	return pages[service.Run](c, r)
+}
+
+// Start runs a workflow by hand. The id is empty if the workflow's `if` is false.
+func (c *Client) Start(ctx context.Context, name string, input any) (id string, err error) {
+	started, err := call[struct{ Run string }](ctx, c, to(http.MethodPost, "workflows", name, "runs").sending(map[string]any{"input": input}))
+	return started.Run, err
+}
+
+// Run returns a run with its steps.
+func (c *Client) Run(ctx context.Context, id string) (service.Run, error) {
+	return call[service.Run](ctx, c, to(http.MethodGet, "runs", id))
+}
+
+// RunTrigger returns a run's trigger data, whatever its size.
+func (c *Client) RunTrigger(ctx context.Context, id string) ([]byte, error) {
+	return call[json.RawMessage](ctx, c, to(http.MethodGet, "runs", id, "trigger"))
+}
+
+// RunStep returns one step, and if it is a loop its items from the given one on.
+func (c *Client) RunStep(ctx context.Context, id, path string, from int) (history.Step, error) {
+	return call[history.Step](ctx, c, to(http.MethodGet, "runs", id, "steps", path).with("from", strconv.Itoa(from)))
+}
+
+// RunValue returns a step's input, output or error, whatever its size.
+func (c *Client) RunValue(ctx context.Context, id, path, field string) ([]byte, error) {
+	return call[json.RawMessage](ctx, c, to(http.MethodGet, "runs", id, "steps", path, field))
+}
+
+// Rename gives the new id of each step that the current version lacks, or "" for one that is gone.
+type Rename map[string]string
+
+// MarshalJSON writes null for a step that is gone.
+func (r Rename) MarshalJSON() ([]byte, error) {
+	ids := make(map[string]*string, len(r))
+	for from, to := range r {
+		ids[from] = nil
+		if to != "" {
+			ids[from] = &to
+		}
+	}
+	return json.Marshal(ids)
+}
+
+// ActionOptions is what some actions take.
+type ActionOptions struct {
+	// Input, unless nil, takes the place of a rerun's body, event or record.
+	Input *any `json:"input,omitempty"`
+	// Version is "current" for a resume on the workflow's current version.
+	Version string `json:"version,omitempty"`
+	Rename  Rename `json:"rename,omitempty"`
+	// Force retries a run although it has a successor.
+	Force bool `json:"force,omitempty"`
+}
+
+// Act cancels, reruns, resumes or releases a run. It returns the run, which after a rerun is the new one.
+func (c *Client) Act(ctx context.Context, action ledger.Action, id string, o ActionOptions) (service.Run, error) {
+	return call[service.Run](ctx, c, to(http.MethodPost, "runs", id, string(action)).sending(o))
+}
+
+// Bulk asks for an action on every run that a filter matches.
+type Bulk struct {
+	Action  ledger.Action `json:"action"`
+	Filter  Filter        `json:"filter"`
+	Rate    float64       `json:"rate,omitempty"`
+	DryRun  bool          `json:"dry_run,omitempty"`
+	Version string        `json:"version,omitempty"`
+	Rename  Rename        `json:"rename,omitempty"`
+}
+
+// StartJob starts a bulk job.
+func (c *Client) StartJob(ctx context.Context, b Bulk) (service.Job, error) {
+	return call[service.Job](ctx, c, to(http.MethodPost, "bulk").sending(b))
+}
+
+// StartCounted starts a job on the runs that a dry run has counted.
+func (c *Client) StartCounted(ctx context.Context, count string) (service.Job, error) {
+	return call[service.Job](ctx, c, to(http.MethodPost, "bulk", count, "start"))
+}
+
+// Job returns a bulk job's progress.
+func (c *Client) Job(ctx context.Context, id string) (service.Job, error) {
+	return call[service.Job](ctx, c, to(http.MethodGet, "bulk", id))
+}
+
+// StopJob stops a bulk job.
+func (c *Client) StopJob(ctx context.Context, id string) (service.Job, error) {
+	return call[service.Job](ctx, c, to(http.MethodPost, "bulk", id, "stop"))
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bide/internal/base/words"
+	"bide/internal/entry/cli/source"
+	"bide/internal/entry/scenario"
+)
+
+func addNameFlag(cmd *cobra.Command, part *string) *cobra.Command {
+	cmd.Flags().StringVar(part, "name", "", "play only the scenarios with this `text` in their names")
+	return cmd
+}
+
+// loadScenarios returns those of a file whose names hold the part, in any letter case.
+func loadScenarios(path, part string) ([]*scenario.Scenario, error) {
+	all, err := scenario.Load(path)
+	return slices.DeleteFunc(all, func(s *scenario.Scenario) bool {
+		return !strings.Contains(strings.ToLower(s.Name), strings.ToLower(part))
+	}), err
+}
+
+func errNoneNamed(part string) error { return fmt.Errorf("no scenario has %q in its name", part) }
+
+func (a *app) simulate() *cobra.Command {
+	var part string
+	return addNameFlag(command("simulate SCENARIO", "Play a scenario on a virtual clock, and print what happened and when", `
+  bide simulate order.test.yaml
+  bide simulate order.test.yaml --name retried --json`, func(ctx context.Context, args []string) error {
+		scenarios, err := loadScenarios(args[0], part)
+		if err == nil && len(scenarios) == 0 {
+			err = errNoneNamed(part)
+		}
+		for i := 0; err == nil && i < len(scenarios); i++ {
+			if i > 0 {
+				a.out.Linef("")
+			}
+			err = a.play(ctx, scenarios[i])
+		}
+		return err
+	}), &part)
+}
+
+func (a *app) play(ctx context.Context, s *scenario.Scenario) error {
+	report, err := s.Play(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", s.Name, err)
+	case a.json:
+		return a.out.JSON(report)
+	}
+	return report.WriteTimeline(a.out)
+}
+
+// verdict is how one scenario went, or why its file could not be played.
+type verdict struct {
+	File       string              `json:"file"`
+	Name       string              `json:"name,omitempty"`
+	Passed     bool                `json:"passed"`
+	Error      string              `json:"error,omitempty"`
+	Mismatches []scenario.Mismatch `json:"mismatches,omitempty"`
+}
+
+type tally struct {
+	Passed    int       `json:"passed"`
+	Failed    int       `json:"failed"`
+	Scenarios []verdict `json:"scenarios"`
+}
+
+func (a *app) test() *cobra.Command {
+	var part string
+	return addNameFlag(command("test PATH...", "Play every scenario in each *.test.yaml there, and check what it expects", `
+  bide test workflows/
+  bide test order.test.yaml --name retried`, func(ctx context.Context, paths []string) error {
+		files, err := source.Scenarios(paths)
+		if err != nil {
+			return err
+		}
+		var t tally
+		for _, file := range files {
+			scenarios, err := loadScenarios(file, part)
+			if err != nil {
+				a.count(&t, verdict{File: file, Error: err.Error()})
+				continue
+			}
+			for _, s := range scenarios {
+				a.count(&t, judge(ctx, file, s))
+			}
+		}
+		if len(t.Scenarios) == 0 {
+			return errNoneNamed(part)
+		}
+		if err = a.say(t, "%d passed, %d failed", t.Passed, t.Failed); err == nil && t.Failed > 0 {
+			return errReported
+		}
+		return err
+	}), &part)
+}
+
+func judge(ctx context.Context, file string, s *scenario.Scenario) verdict {
+	report, err := s.Play(ctx)
+	if err != nil {
+		return verdict{File: file, Name: s.Name, Error: err.Error()}
+	}
+	mismatches := s.Check(report)
+	return verdict{File: file, Name: s.Name, Passed: len(mismatches) == 0, Mismatches: mismatches}
+}
+
+// count adds a verdict, and shows it at once to people.
+func (a *app) count(t *tally, v verdict) {
+	word := "ok"
+	if t.Scenarios = append(t.Scenarios, v); v.Passed {
+		t.Passed++
+	} else {
+		t.Failed, word = t.Failed+1, "FAIL"
+	}
+	if a.json {
+		return
+	}
+	a.out.Linef("%-4s  %s", word, words.OneLine(strings.TrimSuffix(v.File+": "+v.Name, ": ")))
+	details := v.Error
+	for _, mismatch := range v.Mismatches {
+		details += mismatch.String() + "\n"
+	}
+	for line := range strings.Lines(details) {
+		a.out.Linef("      %s", strings.TrimSuffix(line, "\n"))
+	}
+}

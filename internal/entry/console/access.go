@@ -1,0 +1,79 @@
+package console
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"bide/internal/entry/api/problem"
+	"bide/internal/entry/console/page"
+	"bide/internal/ledger"
+	"bide/internal/service"
+)
+
+// tokenForm is the form for a new token, or the token that it has just made.
+type tokenForm struct {
+	name    string
+	role    ledger.Role
+	created service.Token
+	problem *problem.Error
+}
+
+var roleDescriptions = map[ledger.Role]string{
+	ledger.Viewer:   "Reads workflows, runs and records.",
+	ledger.Operator: "Also runs, cancels and retries, sends events and writes records.",
+	ledger.Admin:    "Also changes workflows, settings, calendars, secrets and tokens.",
+}
+
+func showTokens(r *page.Request) error {
+	return renderTokens(r, http.StatusOK, tokenForm{role: ledger.Viewer})
+}
+
+func renderTokens(r *page.Request, status int, f tokenForm) error {
+	tokens, err := r.Service.Tokens(r.Context())
+	if err != nil {
+		return err
+	}
+	return r.RenderStatus(status, tokensPage(tokens, f))
+}
+
+// createToken answers with the page itself, since the secret must not travel in a URL or a cookie.
+func createToken(r *page.Request) error {
+	f := tokenForm{name: r.Field("name"), role: ledger.Role(r.Field("role"))}
+	created, err := r.Service.CreateToken(r.Context(), f.name, f.role)
+	if err != nil {
+		f.problem = r.Explain(err)
+		return renderTokens(r, f.problem.Status, f)
+	}
+	return renderTokens(r, http.StatusCreated, tokenForm{role: ledger.Viewer, created: created})
+}
+
+func revokeToken(r *page.Request) error {
+	name := r.PathValue("name")
+	if err := r.Service.RevokeToken(r.Context(), name); err != nil {
+		return err
+	}
+	return r.Redirect(page.URL(r.Context(), "tokens"), "The token "+name+" is revoked.")
+}
+
+func showAudit(r *page.Request) error {
+	list, err := r.Service.Audit(r.Context(), r.Field("after"), rowsShown)
+	if err != nil {
+		return err
+	}
+	return r.Render(auditPage(list))
+}
+
+// subjectURL returns the page of what an entry is about, or "" if it has none.
+func subjectURL(ctx context.Context, entry service.AuditEntry) string {
+	switch kind, verb, _ := strings.Cut(entry.Action, "."); {
+	case verb == "delete":
+	case kind == "workflow", kind == "run", kind == "calendar":
+		return page.URL(ctx, kind+"s", entry.Subject)
+	case kind == "bulk":
+		return page.URL(ctx, kind, entry.Subject)
+	case kind == "record":
+		return page.With(page.URL(ctx, kind), "key", entry.Subject)
+	}
+	return ""
+}

@@ -1,0 +1,76 @@
+package runs
+
+import (
+	"strconv"
+	"strings"
+
+	"bide/internal/base/times"
+	"bide/internal/entry/api/problem"
+	"bide/internal/entry/console/page"
+	"bide/internal/ledger"
+	"bide/internal/service"
+)
+
+var verbs = map[ledger.Action]struct{ do, done, effect string }{
+	ledger.CancelRuns:  {"Cancel", "cancelled", "No further step starts, and children that are waited for are cancelled too. This cannot be undone."},
+	ledger.RerunRuns:   {"Rerun", "rerun", "A new run starts from the beginning, on the current version. Steps that succeeded are done again."},
+	ledger.ResumeRuns:  {"Resume", "resumed", "The run goes on from what failed. No step that succeeded is done again."},
+	ledger.ReleaseRuns: {"Release", "released", "The run starts now, without waiting for the end of its hold."},
+}
+
+// countBulk starts a dry run, whose page then offers the real one.
+func countBulk(r *page.Request) error {
+	zone, err := times.LoadZone(r.Field("zone"))
+	if err != nil {
+		return problem.BadRequest("%v", err)
+	}
+	filter, err := readFilter(r, r.Field("workflow"), zone).filter()
+	if err != nil {
+		return err
+	}
+	job, err := r.Service.Bulk(r.Context(), service.BulkRequest{Action: ledger.Action(r.Field("action")), Filter: filter, DryRun: true})
+	return toJob(r, job.ID, err)
+}
+
+func toJob(r *page.Request, id string, err error) error {
+	if err != nil {
+		return err
+	}
+	return r.Redirect(page.URL(r.Context(), "bulk", id), "")
+}
+
+func showJob(r *page.Request) error {
+	job, err := r.Service.Job(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	filter, err := r.Service.JobFilter(r.Context(), job.ID)
+	if err != nil {
+		return err
+	}
+	return r.Render(jobPage(job, filter))
+}
+
+func startJob(r *page.Request) (err error) {
+	var rate float64
+	if text := r.Field("rate"); text != "" {
+		if rate, err = strconv.ParseFloat(text, 64); err != nil || !(rate > 0) {
+			return problem.BadRequest("the pace is %.20q, but it must be a number of runs a second, above 0", text)
+		}
+	}
+	current := r.Field("version") == "current"
+	c := service.Confirmation{Rate: rate, Current: &current}
+	if current {
+		lines := strings.FieldsFunc(strings.TrimSpace(r.Text("rename")), func(char rune) bool { return char == '\n' })
+		if c.Rename, err = service.ParseRename(lines); err != nil {
+			return err
+		}
+	}
+	job, err := r.Service.StartCounted(r.Context(), r.PathValue("id"), c)
+	return toJob(r, job.ID, err)
+}
+
+func stopJob(r *page.Request) error {
+	job, err := r.Service.StopJob(r.Context(), r.PathValue("id"))
+	return toJob(r, job.ID, err)
+}

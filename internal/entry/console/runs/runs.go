@@ -1,0 +1,47 @@
+// Package runs is the console's run history, its bulk actions, and the page of one run.
+package runs
+
+import (
+	"embed"
+	"time"
+
+	"bide/internal/base/times"
+	"bide/internal/entry/console/page"
+	"bide/internal/ledger"
+)
+
+//go:embed runs.css
+var files embed.FS
+
+var styles = page.NewAsset(files, "runs.css")
+
+// Register adds the routes.
+func Register(site *page.Site) {
+	site.Serve(styles)
+	site.Handle(ledger.Viewer, "GET /runs", showHistory)
+	site.Handle(ledger.Viewer, "GET /workflows/{name}/runs", showWorkflowHistory)
+
+	site.Handle(ledger.Viewer, "GET /runs/{id}", showRun)
+	site.Handle(ledger.Viewer, "GET /runs/{id}/trigger", showTrigger)
+	site.Handle(ledger.Viewer, "GET /runs/{id}/steps/{path}", showItems)
+	site.Handle(ledger.Viewer, "GET /runs/{id}/steps/{path}/{field}", showValue)
+	site.Handle(ledger.Operator, "POST /runs/{id}/cancel", cancel)
+	site.Handle(ledger.Operator, "POST /runs/{id}/release", release)
+	site.Handle(ledger.Operator, "POST /runs/{id}/resume", resume)
+	site.Handle(ledger.Operator, "POST /runs/{id}/rerun", rerun)
+
+	site.Handle(ledger.Operator, "POST /bulk", countBulk)
+	site.Handle(ledger.Viewer, "GET /bulk/{id}", showJob)
+	site.Handle(ledger.Operator, "POST /bulk/{id}/start", startJob)
+	site.Handle(ledger.Operator, "POST /bulk/{id}/stop", stopJob)
+}
+
+func frame(title string) page.Frame {
+	return page.Frame{Title: title, Section: "runs", Assets: []page.Asset{styles}}
+}
+
+// zoneOf loads the zone of a stored workflow, which was checked when it was compiled.
+func zoneOf(name string) *time.Location {
+	zone, _ := times.LoadZone(name)
+	return zone
+}

@@ -1,0 +1,174 @@
+package scenario
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"bide/internal/base/document"
+	"bide/internal/base/times"
+	"bide/internal/core/engine"
+	"bide/internal/ledger"
+	"bide/internal/service"
+)
+
+// The entries of this file are what an operator does to workflows and runs.
+
+func readApply(r *reader, n document.Node, entry document.Fields) deed {
+	documents, held := r.storables(n, expectsRefusal(entry)), readHeld(entry)
+	names := make([]string, len(documents))
+	for i, doc := range documents {
+		names[i] = doc.name
+	}
+	return deed{"apply " + strings.Join(names, ", "), func(ctx context.Context, p *player, _ *Outcome) error {
+		return p.apply(ctx, documents, held)
+	}}
+}
+
+func readHeld(entry document.Fields) ledger.Choice {
+	if !entry.Has("held") {
+		return ""
+	}
+	return document.Choice(entry.Get("held"), ledger.Choices...)
+}
+
+func readDisable(_ *reader, n document.Node, entry document.Fields) deed {
+	name, _ := n.Text()
+	held := readHeld(entry)
+	return deed{"disable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+		_, err := p.service.Disable(ctx, name, held)
+		return err
+	}}
+}
+
+func readEnable(_ *reader, n document.Node, _ document.Fields) deed {
+	name, _ := n.Text()
+	return deed{"enable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+		_, err := p.service.Enable(ctx, name)
+		return err
+	}}
+}
+
+func readPause(_ *reader, n document.Node, _ document.Fields) deed {
+	name, _ := n.Text()
+	return deed{"pause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+		_, err := p.service.Pause(ctx, name)
+		return err
+	}}
+}
+
+func readUnpause(_ *reader, n document.Node, entry document.Fields) deed {
+	name, _ := n.Text()
+	held := readHeld(entry)
+	return deed{"unpause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+		_, err := p.service.Unpause(ctx, name, held)
+		return err
+	}}
+}
+
+func readDelete(_ *reader, n document.Node, entry document.Fields) deed {
+	name, _ := n.Text()
+	cancelRuns := entry.Get("cancel_runs").Bool(false)
+	return deed{"delete " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+		return p.service.Delete(ctx, name, cancelRuns)
+	}}
+}
+
+// onRun makes a deed that acts on the run whose number is in n.
+func onRun(verb string, n document.Node, do func(context.Context, *player, *followedRun, *Outcome) error) deed {
+	number := n.Int(1, math.MaxInt32, 1)
+	return deed{fmt.Sprintf("%s run %d", verb, number), func(ctx context.Context, p *player, outcome *Outcome) error {
+		if number > len(p.runs) {
+			return refusalError(fmt.Sprintf("there is no run %d; %d have been created so far", number, len(p.runs)))
+		}
+		return do(ctx, p, p.runs[number-1], outcome)
+	}}
+}
+
+func readCancel(_ *reader, n document.Node, _ document.Fields) deed {
+	return onRun("cancel", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
+		err := p.service.Cancel(ctx, run.id)
+		if run.worker != nil {
+			run.worker.nudge()
+		}
+		return err
+	})
+}
+
+func readRelease(_ *reader, n document.Node, _ document.Fields) deed {
+	return onRun("release", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
+		return p.service.Release(ctx, run.id)
+	})
+}
+
+func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
+	options := service.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input"), Force: entry.Get("force").Bool(false)}
+	return onRun("rerun", n, func(ctx context.Context, p *player, run *followedRun, outcome *Outcome) error {
+		admitted, err := p.service.Rerun(ctx, run.id, options)
+		if err == nil {
+			p.admitted(outcome, admitted)
+		}
+		return err
+	})
+}
+
+func readResume(_ *reader, n document.Node, entry document.Fields) deed {
+	options := service.ResumeOptions{Current: onCurrent(entry.Get("version")), Rename: readRename(entry.Get("rename")), Force: entry.Get("force").Bool(false)}
+	return onRun("resume", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
+		return p.service.Resume(ctx, run.id, options)
+	})
+}
+
+// readRename gives "" for a step that is gone.
+func readRename(n document.Node) map[string]string {
+	rename := map[string]string{}
+	for _, pair := range n.Pairs() {
+		id := ""
+		if !pair.Value.IsNull() {
+			id, _ = pair.Value.Text()
+		}
+		rename[pair.Name()] = id
+	}
+	return rename
+}
+
+func onCurrent(version document.Node) bool {
+	return document.Choice(version, "own", "current") == "current"
+}
+
+func readBulk(r *reader, n document.Node, _ document.Fields) deed {
+	f := n.Fields("action", "filter", "rate", "dry_run", "version", "rename")
+	request := service.BulkRequest{
+		Action: document.Choice(f.Require("action"), ledger.CancelRuns, ledger.RerunRuns, ledger.ResumeRuns, ledger.ReleaseRuns),
+		DryRun: f.Get("dry_run").Bool(false), Current: onCurrent(f.Get("version")), Rename: readRename(f.Get("rename")),
+	}
+	request.Rate, _ = document.Parsed(f.Get("rate"), parseRate)
+
+	by, filter := f.Get("filter").Fields("workflow", "status", "step", "error", "since", "until", "older_than"), &request.Filter
+	filter.Workflow, _ = by.Get("workflow").Text()
+	filter.Step, _ = by.Get("step").Text()
+	filter.Error, _ = by.Get("error").Text()
+	filter.Since, _ = document.Parsed(by.Get("since"), r.parseMoment)
+	filter.Until, _ = document.Parsed(by.Get("until"), r.parseMoment)
+	request.OlderThan, _ = document.Parsed(by.Get("older_than"), times.ParseDuration)
+	for _, item := range by.Get("status").OneOrMany() {
+		filter.Statuses = append(filter.Statuses, document.Choice(item, engine.RunStatuses...))
+	}
+	return deed{"bulk " + string(request.Action), func(ctx context.Context, p *player, outcome *Outcome) error {
+		job, err := p.service.Bulk(ctx, request)
+		if err == nil {
+			outcome.Job = &job
+		}
+		return err
+	}}
+}
+
+func parseRate(text string) (float64, error) {
+	rate, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(rate) {
+		return 0, fmt.Errorf("%q is not a number of runs a second", text)
+	}
+	return rate, nil
+}

@@ -1,0 +1,56 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
+)
+
+func TestALaneThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
+	const backlog, workers = 3 * maxWaiting, 16
+	withRig(t, workers, func(r *rig) {
+		r.shareOf = func(_ context.Context, key store.Key) (wake.Share, error) {
+			name, _, _ := strings.Cut(key.Partition, "/")
+			return wake.Share{Lane: name, Weight: 1}, nil
+		}
+		var hanging, most atomic.Int32
+		r.job = func(_ context.Context, wk wake.Wake) error {
+			if wk.Share.Lane == "slow" {
+				most.Store(max(most.Load(), hanging.Add(1)))
+				time.Sleep(100 * ms)
+				hanging.Add(-1)
+			}
+			return nil
+		}
+		for i := range backlog {
+			r.commit(fmt.Sprintf("slow/%05d", i), time.Second)
+		}
+		r.commit("quick/timer", 2*time.Second)
+		r.run()
+		time.Sleep(3 * time.Second)
+		if err := r.Arm(r.Context(), r.commit("quick/fresh", 3*time.Second)); err != nil {
+			r.Fatal(err)
+		}
+		// Before the first sweep, which would make up for a wake that the lane lost.
+		time.Sleep(50 * time.Second)
+
+		r.jobsMu.Lock()
+		defer r.jobsMu.Unlock()
+		began := map[string]time.Duration{}
+		for _, j := range r.jobs {
+			began[j.name] = j.at
+		}
+		if began["quick/timer"] != 2*time.Second || began["quick/fresh"] != 3*time.Second {
+			r.Errorf("the quick lane's work began at %s and %s", began["quick/timer"], began["quick/fresh"])
+		}
+		if len(began) != backlog+2 || len(r.jobs) != backlog+2 || most.Load() != workers/2 {
+			r.Errorf("%d items began in %d jobs, with at most %d slow ones at once", len(began), len(r.jobs), most.Load())
+		}
+	})
+}

@@ -1,0 +1,87 @@
+package history
+
+import "bide/internal/core/engine"
+
+// The bounds that keep an answer within a Lambda's 6 MB, even once it is escaped into the proxy's JSON.
+const (
+	// MaxInline is the largest value that is shown in place of a link.
+	MaxInline    = 64 << 10
+	inlineBudget = 1 << 20
+	stepBudget   = 4_000
+	// itemsShown is how many of a loop's items one answer has.
+	itemsShown   = 100
+	lastFailures = 10
+)
+
+// trace is what the journal says of one path.
+type trace struct {
+	last  engine.Record
+	entry int
+	input logged
+	shown logged
+	// failures is bounded by lastFailures.
+	failures []Failure
+}
+
+// logged is a value, or the mere fact that there is one.
+type logged struct {
+	json    []byte
+	present bool
+}
+
+// fold reads the journal once, and keeps only what is within the window.
+type fold struct {
+	Run
+	traces map[string]*trace
+	open   map[string]*engine.OpenStep
+	room   int
+	steps  int
+}
+
+func read(run Run, w window) (*fold, error) {
+	f := &fold{Run: run, traces: map[string]*trace{}, open: engine.OpenSteps(run.Workflow, run.State), room: inlineBudget, steps: stepBudget}
+	return f, run.scan(w, func(number int, e *engine.Entry) error {
+		for _, record := range e.Records {
+			if !w.holds(record.Path) {
+				continue
+			}
+			if err := f.add(record, number); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (f *fold) add(record engine.Record, entry int) error {
+	t := f.traces[record.Path]
+	if t == nil {
+		t = &trace{}
+		f.traces[record.Path] = t
+	}
+	if t.last.Cause != nil {
+		t.failures = append(t.failures[max(0, len(t.failures)-lastFailures+1):], failureOf(t.last.Cause, Shown(t.last.At)))
+	}
+	if record.Input != nil || t.last.Status.Ended() {
+		if err := f.keep(&t.input, record.Input); err != nil {
+			return err
+		}
+	}
+	if err := f.keep(&t.shown, record.Shown); err != nil {
+		return err
+	}
+	record.Input, record.Shown = nil, nil
+	record.Kept, record.Hidden = nil, nil
+	t.last, t.entry = record, entry
+	return nil
+}
+
+func (f *fold) keep(value *logged, json []byte) (err error) {
+	f.room += len(value.json)
+	*value = logged{present: json != nil && !f.Hidden}
+	if value.present && len(json) <= min(MaxInline, f.room) {
+		value.json, err = f.masked(json)
+		f.room -= len(value.json)
+	}
+	return err
+}

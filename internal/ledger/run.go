@@ -214,7 +214,7 @@ func (r *Run) Wake(t Timer) wake.Wake {
 
 // Share puts each workflow's runs in a lane, and weighs a run by how much of its data a worker may have to hold.
 func (r *Run) Share() wake.Share {
-	return wake.Share{Lane: r.Workflow, Weight: 1 + min(r.State.Totals.Bytes>>16, 64)}
+	return wake.Share{Owner: r.Workflow, Weight: 1 + min(r.State.Totals.Bytes>>16, 64)}
 }
 
 // DecodeRun reads a header.

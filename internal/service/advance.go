@@ -58,7 +58,7 @@ func (s *Service) ShareOf(ctx context.Context, key store.Key) (wake.Share, error
 			return run.Share(), nil
 		}
 	}
-	return wake.Share{Lane: "/" + kind, Weight: 1}, nil
+	return wake.Share{Owner: "/" + kind, Weight: 1}, nil
 }
 
 func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{}) error {

@@ -167,7 +167,7 @@ func (a *archive) Scan(from, to int, visit func(int, *engine.Entry) error) error
 }
 
 func (a *archive) Value(of engine.Result, load func() (any, error)) (any, error) {
-	key, cache := resultKey{a.run, of.Entry, of.Record}, a.service.large.results
+	key, cache := resultKey{a.run, of.Entry, of.Line}, a.service.large.results
 	if cached, found := cache.Get(key); found && a.room.tryHold(cached.bytes) {
 		return cached.data, nil
 	}

@@ -38,7 +38,7 @@ func TestTheExpressionsOfAStepShareABudget(t *testing.T) {
 func TestMaxRuntimeStopsARunBetweenCostlySteps(t *testing.T) {
 	withRig(t, func(r *rig) {
 		// The clock stands still while an expression is evaluated, so each step's second passes as it is stored.
-		r.config.Observe = func(string, engine.Record) { time.Sleep(time.Second) }
+		r.config.Observe = func(string, engine.Line) { time.Sleep(time.Second) }
 		r.apply(hooked + "settings: {max_runtime: 3s}\nsteps: [" + repeatNumbered(`{id: s%d, set: `+costly+`}, `, 8) + "]")
 		id := r.post("w", longText)
 		r.pass(time.Minute)

@@ -117,11 +117,11 @@ func (s *Service) Callback(ctx context.Context, address CallbackAddress, r Reque
 }
 
 // lookAtCallback takes the answer if there is one. At the timeout it expires the callback, in the commit that ends the wait.
-func (w *Work) lookAtCallback(ctx context.Context, e *engine.Errand, now time.Time) (engine.Finding, error) {
+func (w *Work) lookAtCallback(ctx context.Context, e *engine.StoreOp, now time.Time) (engine.OpResult, error) {
 	key := callbackKey(w.id, w.run.State.FirstPath(e.Path))
 	callback, version, err := ledger.Get[ledger.Callback](ctx, w.service.store, key)
 	if err != nil {
-		return engine.Finding{}, err
+		return engine.OpResult{}, err
 	}
 	answer := callback.Output
 	if answer == nil {
@@ -133,17 +133,17 @@ func (w *Work) lookAtCallback(ctx context.Context, e *engine.Errand, now time.Ti
 	case err != nil:
 	case answer != nil:
 		output, err := loadObject(answer)
-		return engine.Finding{Arrived: true, Outcome: engine.Outcome{Output: output}}, err
+		return engine.OpResult{Arrived: true, Outcome: engine.Outcome{Output: output}}, err
 	case e.Look.Last:
 		w.batch.add(w.run.Own(ledger.Put(key, &ledger.Callback{State: ledger.CallbackExpired})).If(version))
 	case e.Look.First:
 		w.batch.add(w.run.Own(ledger.Put(key, &ledger.Callback{Timeout: e.Look.Timeout})).If(version))
 		w.batch.forwardCallbacks(w.run, w.version, now)
 	}
-	return engine.Finding{}, err
+	return engine.OpResult{}, err
 }
 
-func (w *Work) closeCallback(ctx context.Context, duty engine.Duty) error {
+func (w *Work) closeCallback(ctx context.Context, duty engine.Effect) error {
 	key := callbackKey(w.id, w.run.State.FirstPath(duty.Path))
 	callback, version, err := ledger.Get[ledger.Callback](ctx, w.service.store, key)
 	switch {

@@ -22,12 +22,12 @@ func neededByParent(run *ledger.Run) bool {
 }
 
 // startChild admits a child in the commit that records its step, so that there is exactly one.
-func (w *Work) startChild(ctx context.Context, e *engine.Errand, now time.Time) (engine.Finding, error) {
+func (w *Work) startChild(ctx context.Context, e *engine.StoreOp, now time.Time) (engine.OpResult, error) {
 	s, call := w.service, e.Child
 	if call.Resume != "" && call.Await {
 		child, err := s.settled(ctx, call.Resume)
 		if err != nil {
-			return engine.Finding{}, err
+			return engine.OpResult{}, err
 		}
 		if child != nil && child.Workflow == call.Workflow && !failedAtAdmission(child) {
 			return w.resumeChild(ctx, e.Path, child, now)
@@ -42,15 +42,15 @@ func (w *Work) startChild(ctx context.Context, e *engine.Errand, now time.Time) 
 	}
 	before, err := w.inherited(ctx, e.Path)
 	if err != nil {
-		return engine.Finding{}, err
+		return engine.OpResult{}, err
 	}
 	// A child that is not awaited lives on by itself. A second one would share its keys, and neither would know what the other has sent.
 	if before.Started != "" && !call.Await {
-		return engine.Finding{Child: before.Started}, nil
+		return engine.OpResult{Child: before.Started}, nil
 	}
 	d, err := s.enabled(ctx, call.Workflow)
 	if err != nil {
-		return engine.Finding{}, err
+		return engine.OpResult{}, err
 	}
 	a := admission{
 		definition: d, source: ledger.FromCall, trigger: map[string]any{"body": call.Input}, parent: w.id, depth: e.Depth, keys: call.Keys,
@@ -66,11 +66,11 @@ func (w *Work) startChild(ctx context.Context, e *engine.Errand, now time.Time) 
 	a.credentials = w.machine.Masker().Found(call.Input)
 	admitted, err := s.admit(ctx, &w.batch, a)
 	// A false `if` makes no run, and leaves nothing to wait for.
-	return engine.Finding{Child: admitted.Run, Arrived: admitted.Run == ""}, err
+	return engine.OpResult{Child: admitted.Run, Arrived: admitted.Run == ""}, err
 }
 
 // resumeChild takes up the child that a step had before its run was resumed.
-func (w *Work) resumeChild(ctx context.Context, path string, child *ledger.Run, now time.Time) (engine.Finding, error) {
+func (w *Work) resumeChild(ctx context.Context, path string, child *ledger.Run, now time.Time) (engine.OpResult, error) {
 	if child.Status == engine.Succeeded {
 		found, err := w.lookAtChild(ctx, child.AwaitedAt, child.ID)
 		if err == nil && !found.Arrived {
@@ -81,14 +81,14 @@ func (w *Work) resumeChild(ctx context.Context, path string, child *ledger.Run, 
 	}
 	if child.Status.Ended() {
 		if err := w.readyChild(ctx, child, now); err != nil {
-			return engine.Finding{}, err
+			return engine.OpResult{}, err
 		}
 	}
 	w.batch.add(store.Delete(childKey(w.id, child.AwaitedAt)))
 	// The step may have been renamed since it called.
 	child.AwaitedAt, child.Cancel = path, ""
 	w.batch.wakeRun(child, now)
-	return engine.Finding{Child: child.ID}, nil
+	return engine.OpResult{Child: child.ID}, nil
 }
 
 // readyChild resumes an ended child in the way that its parent was resumed.
@@ -107,13 +107,13 @@ func (w *Work) readyChild(ctx context.Context, child *ledger.Run, now time.Time)
 	return s.queueFor(ctx, caller{w.run, w.version}, child, version, now)
 }
 
-func (w *Work) lookAtChild(ctx context.Context, path, child string) (engine.Finding, error) {
+func (w *Work) lookAtChild(ctx context.Context, path, child string) (engine.OpResult, error) {
 	result, _, err := ledger.Get[ledger.ChildResult](ctx, w.service.store, childKey(w.id, path))
 	if err != nil || result.Run != child {
-		return engine.Finding{}, err
+		return engine.OpResult{}, err
 	}
 	w.batch.add(store.Delete(childKey(w.id, path)))
-	found := engine.Finding{Arrived: true}
+	found := engine.OpResult{Arrived: true}
 	switch {
 	case result.Status != engine.Succeeded:
 		found.Failure = &engine.Failure{Code: "child_" + string(result.Status), Message: fmt.Sprintf("called run %s, which ended %s: %s", child, result.Status, result.Reason)}

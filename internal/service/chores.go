@@ -16,7 +16,7 @@ func (w *Work) doChores(ctx context.Context, now time.Time) (Plan, error) {
 	run := w.run
 	var err error
 	switch {
-	case run.Status.Ended() && len(run.State.Totals.Duties) > 0:
+	case run.Status.Ended() && len(run.State.Totals.Outbox) > 0:
 		_, err = w.doDuties(ctx, now)
 	case len(run.Chores) > 0:
 		var finished bool
@@ -119,5 +119,5 @@ func (s *Service) settled(ctx context.Context, id string) (*ledger.Run, error) {
 }
 
 func owesChores(run *ledger.Run) bool {
-	return run.Status.Ended() && (len(run.Chores) > 0 || len(run.State.Totals.Duties) > 0)
+	return run.Status.Ended() && (len(run.Chores) > 0 || len(run.State.Totals.Outbox) > 0)
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // runErrand does what a step needs of Bide's own data. Its writes go into the worker's batch.
-func (w *Work) runErrand(ctx context.Context, e *engine.Errand, now time.Time) (engine.Finding, error) {
-	var found engine.Finding
+func (w *Work) runErrand(ctx context.Context, e *engine.StoreOp, now time.Time) (engine.OpResult, error) {
+	var found engine.OpResult
 	var err error
 	switch {
 	case e.Record != nil:
@@ -28,7 +28,7 @@ func (w *Work) runErrand(ctx context.Context, e *engine.Errand, now time.Time) (
 		found, err = w.look(ctx, e, now)
 	}
 	if isCallers(err) {
-		return engine.Finding{Outcome: engine.Outcome{Failure: &engine.Failure{Code: failureCode(err), Message: "failed: " + err.Error()}}}, nil
+		return engine.OpResult{Outcome: engine.Outcome{Failure: &engine.Failure{Code: failureCode(err), Message: "failed: " + err.Error()}}}, nil
 	}
 	return found, err
 }
@@ -43,7 +43,7 @@ func failureCode(err error) string {
 	return "refused"
 }
 
-func (w *Work) look(ctx context.Context, e *engine.Errand, now time.Time) (engine.Finding, error) {
+func (w *Work) look(ctx context.Context, e *engine.StoreOp, now time.Time) (engine.OpResult, error) {
 	subject := e.Look.Subject
 	switch subject.Kind {
 	case engine.ChildSubject:
@@ -54,7 +54,7 @@ func (w *Work) look(ctx context.Context, e *engine.Errand, now time.Time) (engin
 	// Subscribed before the look, so whatever the look misses will bring a poke.
 	if e.Look.First {
 		if _, err := w.service.store.Commit(ctx, ledger.Put(ledger.WatcherKey(subject, w.id, e.Path), &ledger.Nothing{})); err != nil {
-			return engine.Finding{}, err
+			return engine.OpResult{}, err
 		}
 	}
 	if subject.Kind == engine.EventSubject {
@@ -70,12 +70,12 @@ const dutiesAtOnce = 12
 // errand that wrote they wait for the next commit, since they could not read what it wrote.
 func (w *Work) doDuties(ctx context.Context, now time.Time) (bool, error) {
 	totals := &w.run.State.Totals
-	if len(totals.Duties) == 0 || len(w.batch.writes) > 0 {
+	if len(totals.Outbox) == 0 || len(w.batch.writes) > 0 {
 		return false, nil
 	}
-	for done := 0; done < dutiesAtOnce && len(totals.Duties) > 0; done++ {
-		duty := totals.Duties[0]
-		totals.Duties = totals.Duties[1:]
+	for done := 0; done < dutiesAtOnce && len(totals.Outbox) > 0; done++ {
+		duty := totals.Outbox[0]
+		totals.Outbox = totals.Outbox[1:]
 		if duty.Kind == engine.TellRetrying {
 			// The last of this commit, since a second would write the same gate.
 			return true, w.service.addIncident(ctx, &w.batch, w.definition, workflow.OnRetrying,
@@ -88,7 +88,7 @@ func (w *Work) doDuties(ctx context.Context, now time.Time) (bool, error) {
 	return true, nil
 }
 
-func (w *Work) unwatch(ctx context.Context, duty engine.Duty, now time.Time) error {
+func (w *Work) unwatch(ctx context.Context, duty engine.Effect, now time.Time) error {
 	switch duty.Subject.Kind {
 	case engine.ChildSubject:
 		return w.service.askToEnd(ctx, &w.batch, duty.Subject.Key, "Cancelled because its parent, run "+w.id+", no longer waits for it", now)

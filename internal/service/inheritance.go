@@ -86,7 +86,7 @@ func (b bequest) addChild(ctx context.Context, name, id string) error {
 func (b bequest) addEvents(ctx context.Context) error {
 	state := &b.run.State
 	return ledger.Entries(ctx, b.service.store, b.run.ID, 0, -1, state.Renamings.Before(func(_ int, e *engine.Entry) error {
-		for _, record := range e.Records {
+		for _, record := range e.Lines {
 			heard := record.Heard
 			if heard == (engine.Heard{}) {
 				continue

@@ -54,8 +54,8 @@ func credentialsIn(trigger *openTrigger) []string {
 
 func (a *recallingArchive) Scan(from, to int, visit func(int, *engine.Entry) error) error {
 	return a.archive.Scan(from, to, func(number int, e *engine.Entry) error {
-		for i := range e.Records {
-			if hidden := e.Records[i].Hidden; a.met != nil {
+		for i := range e.Lines {
+			if hidden := e.Lines[i].Hidden; a.met != nil {
 				*a.met = append(*a.met, hidden...)
 			} else {
 				a.masker.Add(hidden...)
@@ -66,7 +66,7 @@ func (a *recallingArchive) Scan(from, to int, visit func(int, *engine.Entry) err
 }
 
 func (a *recallingArchive) Value(of engine.Result, load func() (any, error)) (any, error) {
-	key := resultKey{a.run, of.Entry, of.Record}
+	key := resultKey{a.run, of.Entry, of.Line}
 	if set, cached := a.service.large.credentials.Get(key); cached {
 		a.masker.Include(set)
 		return a.archive.Value(of, load)

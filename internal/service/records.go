@@ -149,13 +149,13 @@ func (w *Work) readRecord(ctx context.Context, subject engine.Subject) (storedRe
 	return r, err
 }
 
-func (w *Work) lookAtRecord(ctx context.Context, look *engine.LookErrand) (engine.Finding, error) {
+func (w *Work) lookAtRecord(ctx context.Context, look *engine.LookOp) (engine.OpResult, error) {
 	const versionsAtOnce = 20
 	r, err := w.readRecord(ctx, look.Subject)
 	if err != nil {
-		return engine.Finding{}, err
+		return engine.OpResult{}, err
 	}
-	found := engine.Finding{Current: merge(r.fields, nil)}
+	found := engine.OpResult{Current: merge(r.fields, nil)}
 	if look.First {
 		found.Versions = []engine.RecordVersion{{ID: r.head.Last, Fields: found.Current}}
 		return found, nil

@@ -10,7 +10,7 @@ import (
 
 // recordStep gives null for a record that does not exist. Its write depends on the version
 // that its set was evaluated against, so a step that loses a race is evaluated again.
-func (w *Work) recordStep(ctx context.Context, e *engine.Errand, now time.Time) (engine.Outcome, error) {
+func (w *Work) recordStep(ctx context.Context, e *engine.StoreOp, now time.Time) (engine.Outcome, error) {
 	subject := recordSubject(e.Record.Key)
 	if e.Record.Writes {
 		w.takeTurn(subject)
@@ -28,7 +28,7 @@ func (w *Work) recordStep(ctx context.Context, e *engine.Errand, now time.Time) 
 	return engine.Outcome{Output: r.fields}, nil
 }
 
-func (w *Work) writeRecord(ctx context.Context, e *engine.Errand, r storedRecord, now time.Time) (engine.Outcome, error) {
+func (w *Work) writeRecord(ctx context.Context, e *engine.StoreOp, r storedRecord, now time.Time) (engine.Outcome, error) {
 	key, own := ledger.OwnWritesKey(w.id, r.subject), engine.OwnWrites{}
 	if w.version.WritesBackReads {
 		stored, _, err := ledger.Get[engine.OwnWrites](ctx, w.service.store, key)

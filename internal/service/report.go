@@ -21,7 +21,7 @@ func (s *Service) report(b *batch) {
 }
 
 // reportRecords tells the observers of lines of history that have just been stored.
-func (s *Service) reportRecords(run *ledger.Run, records []engine.Record) {
+func (s *Service) reportRecords(run *ledger.Run, records []engine.Line) {
 	for i := range records {
 		record := &records[i]
 		if s.config.Observe != nil {

@@ -90,10 +90,10 @@ func (r *room) keptBytes() int {
 
 // countOutputs allows for the outputs of an entry, which the engine keeps for the steps that read them.
 func (r *room) countOutputs(entry *engine.Entry) {
-	for i := 0; r != nil && i < len(entry.Records); i++ {
-		output := entry.Records[i].Kept
+	for i := 0; r != nil && i < len(entry.Lines); i++ {
+		output := entry.Lines[i].Kept
 		if output == nil {
-			output = entry.Records[i].Shown
+			output = entry.Lines[i].Shown
 		}
 		r.count(budget.Decoded(output))
 	}

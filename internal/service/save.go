@@ -26,7 +26,7 @@ func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
 		return Plan{}, err
 	}
 	header = w.shortenTrial(now) || header
-	owes := len(run.State.Totals.Duties) > 0
+	owes := len(run.State.Totals.Outbox) > 0
 	plan := Plan{Next: now}
 
 	switch {
@@ -134,7 +134,7 @@ func (w *Work) commit(ctx context.Context, now time.Time, header, heldLease bool
 	}
 	if changes.Entry != nil {
 		w.room.countOutputs(changes.Entry)
-		w.service.reportRecords(run, changes.Entry.Records)
+		w.service.reportRecords(run, changes.Entry.Lines)
 	}
 	return changes.Start, nil
 }

@@ -25,8 +25,8 @@ func scrub(item store.Item, logs workflow.Logs) (store.Write, error) {
 		if err != nil {
 			return store.Write{}, err
 		}
-		for i := range entry.Records {
-			record := &entry.Records[i]
+		for i := range entry.Lines {
+			record := &entry.Lines[i]
 			if record.Key != nil {
 				record.Key.SeeOther = ""
 			}
@@ -36,7 +36,7 @@ func scrub(item store.Item, logs workflow.Logs) (store.Write, error) {
 			}
 		}
 		// The entry stays, even if empty: its slot keeps a stale worker out.
-		item.Value = ledger.Encode(&engine.Entry{Records: entry.Records})
+		item.Value = ledger.Encode(&engine.Entry{Lines: entry.Lines})
 	default:
 		return store.Delete(item.Key), nil
 	}

@@ -67,7 +67,7 @@ type Config struct {
 	Now     func() time.Time
 	Entropy io.Reader
 	// Observe, unless nil, is told of each line of a run's history once it is stored.
-	Observe func(run string, record engine.Record)
+	Observe func(run string, record engine.Line)
 	// Metrics, unless nil, is told of ended runs, retries, and late and lost wakes.
 	Metrics metrics.Observer
 	// Log is where trouble goes that no caller could be told of. Nil discards it.

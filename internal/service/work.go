@@ -177,11 +177,11 @@ func (w *Work) startOrCancel(ctx context.Context, now time.Time) error {
 }
 
 // runErrands advances the run until it needs a commit. An errand that writes is the last, so that the next one reads what it wrote.
-// Duties cannot share its commit, so errands give way to a commit's worth of them, or they would pile up in the state.
+// Outbox cannot share its commit, so errands give way to a commit's worth of them, or they would pile up in the state.
 func (w *Work) runErrands(ctx context.Context, now time.Time) error {
 	for {
 		errand, err := w.machine.Advance()
-		if err != nil || errand == nil || len(w.batch.writes) > 0 || len(w.run.State.Totals.Duties) >= dutiesAtOnce {
+		if err != nil || errand == nil || len(w.batch.writes) > 0 || len(w.run.State.Totals.Outbox) >= dutiesAtOnce {
 			return err
 		}
 		finding, err := w.runErrand(ctx, errand, now)

@@ -35,7 +35,7 @@ func (r *Run) Masker() *mask.Masker {
 
 // logData gives the record a step's input and its output or error: masked for
 // the history, and real for later steps.
-func (r *Run) logData(record *Record, step *workflow.Step, input, data any) {
+func (r *Run) logData(record *Line, step *workflow.Step, input, data any) {
 	logged, keep := r.logged(step), r.needed(step)
 	if !logged && !keep {
 		return

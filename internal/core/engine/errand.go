@@ -6,18 +6,18 @@ import (
 	"bide/internal/core/workflow"
 )
 
-// Errand is work on Bide's own data that a step needs. The caller commits any
+// StoreOp is work on Bide's own data that a step needs. The caller commits any
 // write that it makes together with the entry that holds the finding, so that
 // it happens exactly once. One of its pointers is set.
-type Errand struct {
+type StoreOp struct {
 	// Path is the step's.
 	Path string
 	// Depth is that of any run that the errand causes.
 	Depth  int
-	Record *RecordErrand
-	Signal *SignalErrand
-	Child  *ChildErrand
-	Look   *LookErrand
+	Record *RecordOp
+	Signal *SignalOp
+	Child  *ChildOp
+	Look   *LookOp
 
 	branch *Branch
 	input  map[string]any
@@ -25,14 +25,14 @@ type Errand struct {
 	key *KeyUse
 }
 
-// SignalErrand sends an event. Its finding is an Outcome.
-type SignalErrand struct {
+// SignalOp sends an event. Its finding is an Outcome.
+type SignalOp struct {
 	Name, Key string
 	Data      any
 }
 
-// ChildErrand starts a child run. Its finding is the Child, or a Failure.
-type ChildErrand struct {
+// ChildOp starts a child run. Its finding is the Child, or a Failure.
+type ChildOp struct {
 	Workflow string
 	Input    any
 	Await    bool
@@ -41,8 +41,8 @@ type ChildErrand struct {
 	Resume string
 }
 
-// LookErrand asks for news of a subject.
-type LookErrand struct {
+// LookOp asks for news of a subject.
+type LookOp struct {
 	Subject Subject
 	// First asks to subscribe and only then to look, so that no news falls between the two.
 	First bool
@@ -55,8 +55,8 @@ type LookErrand struct {
 	Last bool
 }
 
-// Finding is the answer to an errand.
-type Finding struct {
+// OpResult is the answer to an errand.
+type OpResult struct {
 	Outcome
 	Child string
 	// Arrived says that the Outcome is that of an event, a callback or a child.
@@ -81,8 +81,8 @@ type RecordVersion struct {
 }
 
 // errand pipes the data into a record, signal or call step.
-func (r *Run) errand(b *Branch) *Errand {
-	e := &Errand{Path: b.path(), Depth: r.state.Totals.Depth + 1, branch: b}
+func (r *Run) errand(b *Branch) *StoreOp {
+	e := &StoreOp{Path: b.path(), Depth: r.state.Totals.Depth + 1, branch: b}
 	var err error
 	switch action := b.step().Action.(type) {
 	case *workflow.Record:
@@ -98,8 +98,8 @@ func (r *Run) errand(b *Branch) *Errand {
 	return e
 }
 
-func (e *Errand) forSignal(s *scope, step *workflow.Signal) (err error) {
-	e.Signal = &SignalErrand{}
+func (e *StoreOp) forSignal(s *scope, step *workflow.Signal) (err error) {
+	e.Signal = &SignalOp{}
 	if e.Signal.Name, err = step.Name.Get(s, ""); err != nil {
 		return err
 	}
@@ -111,13 +111,13 @@ func (e *Errand) forSignal(s *scope, step *workflow.Signal) (err error) {
 	return err
 }
 
-func (e *Errand) forChild(r *Run, step *workflow.Child) (err error) {
+func (e *StoreOp) forChild(r *Run, step *workflow.Child) (err error) {
 	s := r.scope(e.branch)
 	if e.branch.step().Varies {
 		e.key = &KeyUse{}
 		s, *e.key = r.underKey(e.branch)
 	}
-	e.Child = &ChildErrand{Await: step.Wait, Keys: r.env.Keys.forChild(r.state.FirstPath(e.Path)), Resume: r.before(e.Path).Child}
+	e.Child = &ChildOp{Await: step.Wait, Keys: r.env.Keys.forChild(r.state.FirstPath(e.Path)), Resume: r.before(e.Path).Child}
 	if e.Child.Workflow, err = step.Workflow.Get(s, ""); err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func (e *Errand) forChild(r *Run, step *workflow.Child) (err error) {
 }
 
 // Resolve takes the finding of the errand that Advance has just returned.
-func (r *Run) Resolve(e *Errand, found Finding) {
+func (r *Run) Resolve(e *StoreOp, found OpResult) {
 	b := e.branch
 	if found.Oversized && !r.needed(b.step()) {
 		found.Failure = nil

@@ -11,7 +11,7 @@ import (
 // Entry is one commit of a run: what happened, and how that changed the state.
 // It holds facts and not their causes, so reading it back evaluates nothing.
 type Entry struct {
-	Records  []Record      `cbor:"1,keyasint,omitempty"`
+	Lines    []Line        `cbor:"1,keyasint,omitempty"`
 	Totals   Totals        `cbor:"2,keyasint"`
 	Branches []*Branch     `cbor:"3,keyasint,omitempty"`
 	Results  []NotedResult `cbor:"4,keyasint,omitempty"`
@@ -25,8 +25,8 @@ type NotedResult struct {
 	Result Result `cbor:"3,keyasint"`
 }
 
-// Record is a line of history: a step ended, an attempt failed (Suspended), or a wait began (Waiting).
-type Record struct {
+// Line is a line of history: a step ended, an attempt failed (Suspended), or a wait began (Waiting).
+type Line struct {
 	// Path is the step's id, then its index in each loop around it: "send.3".
 	Path      string    `cbor:"1,keyasint"`
 	Status    Status    `cbor:"2,keyasint"`
@@ -66,7 +66,7 @@ type Heard struct {
 }
 
 // Data returns the step's real output or error as JSON, or nil if that is not kept.
-func (r *Record) Data() []byte {
+func (r *Line) Data() []byte {
 	if r.Kept != nil {
 		return r.Kept
 	}
@@ -80,7 +80,7 @@ type Cause struct {
 	Status    int    `cbor:"3,keyasint,omitempty"`
 }
 
-func (r *Record) size() int { return len(r.Input) + len(r.Shown) + len(r.Kept) + totalLength(r.Hidden) }
+func (r *Line) size() int { return len(r.Input) + len(r.Shown) + len(r.Kept) + totalLength(r.Hidden) }
 
 // SplitPath returns a path's step id and loop indices.
 func SplitPath(path string) (id string, indices []int) {

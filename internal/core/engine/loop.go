@@ -138,7 +138,7 @@ func (r *Run) item(b *Branch) (any, error) {
 }
 
 // assemble builds a loop's output from the records of its items' last steps.
-func (r *Run) assemble(record *Record, entry int) (any, error) {
+func (r *Run) assemble(record *Line, entry int) (any, error) {
 	id, _ := SplitPath(record.Path)
 	outputs := make([]any, record.Loop.Started)
 	step, known := r.env.Workflow.ByID[id]
@@ -149,8 +149,8 @@ func (r *Run) assemble(record *Record, entry int) (any, error) {
 	prefix, room := last.ID+indicesOf(record.Path)+".", value.MaxSize
 	var tooLarge error
 	err := r.scan(record.Loop.FirstEntry, entry+1, func(number int, e *Entry) error {
-		for i := range e.Records {
-			item := &e.Records[i]
+		for i := range e.Lines {
+			item := &e.Lines[i]
 			digits, isLast := strings.CutPrefix(item.Path, prefix)
 			if item.Status != Succeeded || !isLast {
 				continue

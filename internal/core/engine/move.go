@@ -39,8 +39,8 @@ func (all Renamings) Before(visit func(int, *Entry) error) func(int, *Entry) err
 }
 
 func (n Renaming) apply(e *Entry) {
-	for i := range e.Records {
-		record := &e.Records[i]
+	for i := range e.Lines {
+		record := &e.Lines[i]
 		record.Path = renamed(record.Path, n.IDs)
 		record.BlockedBy = renamed(record.BlockedBy, n.IDs)
 		record.StaleRead = renamed(record.StaleRead, n.IDs)

@@ -64,9 +64,9 @@ func (r *Run) winRace(b, winner *Branch) {
 
 // cancelLosers marks the waits that it cuts off as having lost, so that a restart does not let them decide the race anew.
 func (r *Run) cancelLosers(b *Branch) {
-	owed := len(r.state.Totals.Duties)
+	owed := len(r.state.Totals.Outbox)
 	r.cancelInside(b)
-	for i := owed; i < len(r.state.Totals.Duties); i++ {
-		r.state.Totals.Duties[i].LostRace = true
+	for i := owed; i < len(r.state.Totals.Outbox); i++ {
+		r.state.Totals.Outbox[i].LostRace = true
 	}
 }

@@ -42,7 +42,7 @@ func (r *Run) settle(b *Branch, v verdict) {
 			v.child = watch.Subject.Key
 		}
 		if !v.heard {
-			r.owe(Duty{Kind: Unwatch, Path: b.path(), Subject: watch.Subject})
+			r.owe(Effect{Kind: Unwatch, Path: b.path(), Subject: watch.Subject})
 		}
 	}
 	isLoop := b.Open.Lanes != nil && b.Open.Lanes.Loop != nil
@@ -73,7 +73,7 @@ func (r *Run) note(b *Branch, step *workflow.Step, result Result) {
 // record adds a line to the history, and returns where it is and the step's output or error.
 func (r *Run) record(b *Branch, v verdict) (Result, any) {
 	step := b.step()
-	record := Record{
+	record := Line{
 		Path: b.path(), Status: v.status, At: r.now, Attempts: b.Open.Attempts,
 		BlockedBy: v.blockedBy, Child: v.child, Winner: v.winner, Shut: v.shut, BehindGate: v.behindGate,
 	}
@@ -98,8 +98,8 @@ func (r *Run) record(b *Branch, v verdict) (Result, any) {
 
 	r.entrySize += record.size()
 	r.state.Totals.Bytes += record.size()
-	r.entry.Records, r.changed = append(r.entry.Records, record), true
-	return Result{Status: v.status, Blocked: v.blockedBy != "", Entry: r.state.Entries, Record: len(r.entry.Records) - 1}, data
+	r.entry.Lines, r.changed = append(r.entry.Lines, record), true
+	return Result{Status: v.status, Blocked: v.blockedBy != "", Entry: r.state.Entries, Line: len(r.entry.Lines) - 1}, data
 }
 
 func (r *Run) encode(data any) []byte {

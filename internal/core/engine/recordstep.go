@@ -10,8 +10,8 @@ import (
 	"bide/internal/core/workflow"
 )
 
-// RecordErrand reads a record. If it Writes, the caller first merges in what Run.Patch gives. Its finding is an Outcome.
-type RecordErrand struct {
+// RecordOp reads a record. If it Writes, the caller first merges in what Run.Patch gives. Its finding is an Outcome.
+type RecordOp struct {
 	Key    workflow.RecordKey
 	Writes bool
 
@@ -29,9 +29,9 @@ type OwnWrite struct {
 	Entry int    `cbor:"2,keyasint,omitempty"`
 }
 
-func (e *Errand) forRecord(s *scope, step *workflow.Record) (err error) {
+func (e *StoreOp) forRecord(s *scope, step *workflow.Record) (err error) {
 	// A resume that repeats a read does not repeat the write that came with it.
-	e.Record = &RecordErrand{Writes: step.Set != nil && !s.run.before(e.Path).Stale, scope: s}
+	e.Record = &RecordOp{Writes: step.Set != nil && !s.run.before(e.Path).Stale, scope: s}
 	if e.Record.Key, err = step.Key.Get(s, workflow.RecordKey{}); err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (e *Errand) forRecord(s *scope, step *workflow.Record) (err error) {
 
 // Patch evaluates the set of a record step against the record as it is in this commit, which may be nil.
 // It adds the patch to own, which is needed, and must be stored, only if the workflow WritesBackReads.
-func (r *Run) Patch(e *Errand, current map[string]any, own OwnWrites) (map[string]any, *Failure) {
+func (r *Run) Patch(e *StoreOp, current map[string]any, own OwnWrites) (map[string]any, *Failure) {
 	step, s := e.branch.step().Action.(*workflow.Record), e.Record.scope
 	if s.record = current; current == nil {
 		s.record = map[string]any{}
@@ -67,7 +67,7 @@ func (r *Run) Patch(e *Errand, current map[string]any, own OwnWrites) (map[strin
 }
 
 // checkRead fails a write that is computed from an earlier read of the same field, if someone else has changed that field since.
-func (r *Run) checkRead(e *Errand, read workflow.RecordRead, written [][]string, current map[string]any, own OwnWrites) *Failure {
+func (r *Run) checkRead(e *StoreOp, read workflow.RecordRead, written [][]string, current map[string]any, own OwnWrites) *Failure {
 	result, holder := e.branch.result(read.Step.ID)
 	if result.Status != Succeeded {
 		return nil

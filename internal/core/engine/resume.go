@@ -42,11 +42,11 @@ type EarlierStep struct {
 func ReadEarlier(archive Archive, entries int, renamings Renamings) (*Earlier, error) {
 	earlier := &Earlier{Steps: map[string]EarlierStep{}, progress: map[string]bool{}, shut: map[string]bool{}}
 	return earlier, archive.Scan(0, entries, renamings.Before(func(number int, e *Entry) error {
-		for i := range e.Records {
-			record := &e.Records[i]
+		for i := range e.Lines {
+			record := &e.Lines[i]
 			earlier.inferKey(record)
 			if record.Status.Ended() {
-				earlier.add(record, Result{Status: record.Status, Blocked: record.BlockedBy != "", Entry: number, Record: i})
+				earlier.add(record, Result{Status: record.Status, Blocked: record.BlockedBy != "", Entry: number, Line: i})
 			}
 		}
 		return nil
@@ -65,7 +65,7 @@ func (e *Earlier) Calls() []string {
 	return paths
 }
 
-func (e *Earlier) add(record *Record, result Result) {
+func (e *Earlier) add(record *Line, result Result) {
 	step := e.Steps[record.Path]
 	step.Result, step.Attempts = result, record.Attempts
 	// A race that is skipped on a later resume is still won.

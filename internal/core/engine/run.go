@@ -142,7 +142,7 @@ func (r *Run) SetHorizon(horizon time.Time) { r.horizon = horizon }
 
 // Advance does what can be done now. It stops early when the entry is full,
 // or to return an errand, whose finding goes to Resolve.
-func (r *Run) Advance() (*Errand, error) {
+func (r *Run) Advance() (*StoreOp, error) {
 	r.findShutGates()
 	r.checkRuntime()
 	for r.state.Totals.Ending == nil && r.archiveFail == nil && !r.entryFull() {
@@ -177,7 +177,7 @@ func (r *Run) Take(snapshot bool) Changes {
 			changes.Start = append(changes.Start, b.Open.attempt)
 		}
 	}
-	if len(entry.Records) > 0 || r.fenced || r.changed && !snapshot {
+	if len(entry.Lines) > 0 || r.fenced || r.changed && !snapshot {
 		entry.Totals = r.state.Totals
 		changes.Entry = &entry
 		r.state.Entries++
@@ -197,12 +197,12 @@ func (r *Run) Attempting() bool {
 	return slices.ContainsFunc(r.state.Branches, func(b *Branch) bool { return b.Open != nil && b.Open.attempt != nil })
 }
 
-func (r *Run) owe(duty Duty) {
-	r.state.Totals.Duties, r.changed = append(r.state.Totals.Duties, duty), true
+func (r *Run) owe(duty Effect) {
+	r.state.Totals.Outbox, r.changed = append(r.state.Totals.Outbox, duty), true
 }
 
 func (r *Run) entryFull() bool {
-	return len(r.entry.Records) >= entryRecords || r.entrySize >= entryBytes || r.entryWork >= maxEntryWork
+	return len(r.entry.Lines) >= entryRecords || r.entrySize >= entryBytes || r.entryWork >= maxEntryWork
 }
 
 func (r *Run) nextReady() *Branch {
@@ -234,7 +234,7 @@ func (r *Run) fitsHorizon(b *Branch) bool {
 }
 
 // work takes a ready branch one move further.
-func (r *Run) work(b *Branch) *Errand {
+func (r *Run) work(b *Branch) *StoreOp {
 	if b.Open == nil && (b.Position == len(b.steps) || r.halted(b)) {
 		r.working = position{}
 		r.close(b)

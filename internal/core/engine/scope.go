@@ -165,10 +165,10 @@ var errRecordMissing = errors.New("the run's journal lacks a step's record")
 // load reads a result's output or error.
 func (r *Run) load(result Result) (any, error) {
 	read := func() (any, error) {
-		var record *Record
+		var record *Line
 		err := r.scan(result.Entry, result.Entry+1, func(_ int, e *Entry) error {
-			if result.Record < len(e.Records) {
-				record = &e.Records[result.Record]
+			if result.Line < len(e.Lines) {
+				record = &e.Lines[result.Line]
 			}
 			return nil
 		})
@@ -183,7 +183,7 @@ func (r *Run) load(result Result) (any, error) {
 	return r.env.Archive.Value(result, read)
 }
 
-func (r *Run) data(record *Record, entry int) (any, error) {
+func (r *Run) data(record *Line, entry int) (any, error) {
 	if record.Loop != nil && record.Status == Succeeded {
 		return r.assemble(record, entry)
 	}

@@ -38,8 +38,8 @@ type Totals struct {
 	// Remembers says that the run has a page of its first credentials.
 	Remembers bool `cbor:"20,keyasint,omitempty"`
 	// Halted says that a failure under `stop` lets no further step start.
-	Halted bool   `cbor:"7,keyasint,omitempty"`
-	Duties []Duty `cbor:"8,keyasint,omitempty"`
+	Halted bool     `cbor:"7,keyasint,omitempty"`
+	Outbox []Effect `cbor:"8,keyasint,omitempty"`
 	// ResumedAt is the length that the journal had when the run was last resumed.
 	ResumedAt int `cbor:"9,keyasint,omitempty"`
 	// KnowsGates is false in a state that was stored before gates were, whose shut ones only the journal shows.
@@ -105,7 +105,7 @@ type Result struct {
 	// Blocked marks a step that did not deliver because one that it relies on failed.
 	Blocked bool `cbor:"2,keyasint,omitempty"`
 	Entry   int  `cbor:"3,keyasint,omitempty"`
-	Record  int  `cbor:"4,keyasint,omitempty"`
+	Line    int  `cbor:"4,keyasint,omitempty"`
 }
 
 func (r Result) unreliable() bool { return r.Status == Failed || r.Blocked }
@@ -208,9 +208,9 @@ type Loop struct {
 	firstItem int
 }
 
-// Duty is what the run owes to something outside itself. It stays in the state until it is done.
-type Duty struct {
-	Kind DutyKind `cbor:"1,keyasint"`
+// Effect is what the run owes to something outside itself. It stays in the state until it is done.
+type Effect struct {
+	Kind EffectKind `cbor:"1,keyasint"`
 	// Path is the step's.
 	Path    string  `cbor:"2,keyasint,omitempty"`
 	Subject Subject `cbor:"3,keyasint,omitzero"`
@@ -219,13 +219,13 @@ type Duty struct {
 	LostRace bool `cbor:"5,keyasint,omitempty"`
 }
 
-// DutyKind says what a Duty asks for.
-type DutyKind int
+// EffectKind says what a Effect asks for.
+type EffectKind int
 
 // The kinds of duty.
 const (
 	// Unwatch ends a subscription, closes a callback or cancels a child.
-	Unwatch DutyKind = iota + 1
+	Unwatch EffectKind = iota + 1
 	// TellRetrying notifies that a step has been failing for a while.
 	TellRetrying
 )

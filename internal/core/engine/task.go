@@ -125,5 +125,5 @@ func (r *Run) Complete(a *Attempt, outcome Outcome) {
 func (r *Run) tellRetrying(b *Branch) {
 	b.Open.Notified = true
 	r.touch(b)
-	r.owe(Duty{Kind: TellRetrying, Path: b.path(), Fault: &Fault{Step: b.step().ID, Reason: b.Open.Note}})
+	r.owe(Effect{Kind: TellRetrying, Path: b.path(), Fault: &Fault{Step: b.step().ID, Reason: b.Open.Note}})
 }

@@ -20,7 +20,7 @@ func (r *Run) findShutGates() {
 	}
 	failed := map[string]bool{}
 	err := r.scan(totals.ResumedAt, r.state.Entries, func(_ int, e *Entry) error {
-		for _, record := range e.Records {
+		for _, record := range e.Lines {
 			// A container that a step failed in is shut only if that step was a gate.
 			inner := record.Cause != nil && record.Cause.Code == "step_failed"
 			if record.Status == Failed && !inner || record.Status == Skipped && record.BlockedBy != "" {
@@ -67,7 +67,7 @@ func (r *Run) shutAround(gate *workflow.Step, indices string) {
 
 // inferKey works out the use of a key from the record of an attempt that does not hold it. Such a key was renewed
 // after every final 4xx. That stands where a later attempt was made; after the last one, today's rule decides.
-func (e *Earlier) inferKey(record *Record) {
+func (e *Earlier) inferKey(record *Line) {
 	step := e.Steps[record.Path]
 	if record.Key != nil || record.Attempts <= step.Attempts {
 		return

@@ -19,10 +19,10 @@ func (r *Run) Poke(path string) {
 }
 
 // look asks for news. A wait does so at its time too, since a poke may be late, and the store is the truth.
-func (r *Run) look(b *Branch) *Errand {
+func (r *Run) look(b *Branch) *StoreOp {
 	watch := b.Open.Watch
 	cutoff := r.cutoff(b)
-	return &Errand{Path: b.path(), branch: b, Look: &LookErrand{
+	return &StoreOp{Path: b.path(), branch: b, Look: &LookOp{
 		Subject: watch.Subject, First: !watch.Subscribed, Seen: watch.Seen,
 		Timeout: watch.Deadline, Cutoff: cutoff, Last: r.reached(cutoff),
 	}}
@@ -43,7 +43,7 @@ func (r *Run) expiry(b *Branch) time.Time {
 }
 
 // consider takes what a look found, and ends the wait if that or the time says so.
-func (r *Run) consider(b *Branch, found Finding) {
+func (r *Run) consider(b *Branch, found OpResult) {
 	watch := b.Open.Watch
 	first := !watch.Subscribed
 	watch.Subscribed, watch.Look = true, found.More
@@ -69,7 +69,7 @@ func (r *Run) consider(b *Branch, found Finding) {
 }
 
 // considerRecord goes through a record's versions in order, so that a late worker decides as a prompt one would have.
-func (r *Run) considerRecord(b *Branch, wait *workflow.Wait, found Finding, first bool) (ended bool) {
+func (r *Run) considerRecord(b *Branch, wait *workflow.Wait, found OpResult, first bool) (ended bool) {
 	for _, version := range found.Versions {
 		if first {
 			version.At = b.Open.StartedAt
@@ -98,7 +98,7 @@ func (r *Run) considerRecord(b *Branch, wait *workflow.Wait, found Finding, firs
 		return true
 	}
 	if found.More { // the rest came too late to count
-		r.consider(b, Finding{})
+		r.consider(b, OpResult{})
 		return true
 	}
 	return false

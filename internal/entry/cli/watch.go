@@ -59,7 +59,7 @@ func newWatcher(notes *screen.Stream, documents source.Documents) *watcher {
 }
 
 // observe shows a line of a run's history.
-func (w *watcher) observe(run string, record engine.Record) {
+func (w *watcher) observe(run string, record engine.Line) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.names[run] == "" {
@@ -81,7 +81,7 @@ func (w *watcher) observe(run string, record engine.Record) {
 	}
 }
 
-func outcome(record engine.Record) string {
+func outcome(record engine.Line) string {
 	switch cause := record.Cause; {
 	case cause == nil:
 		return string(record.Status)

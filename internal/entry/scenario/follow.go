@@ -99,7 +99,7 @@ func (p *player) tellOf(run *followedRun, header *ledger.Run) {
 }
 
 // observe tells how a step or an attempt ended. That a wait began is told by the run's reason.
-func (p *player) observe(id string, record engine.Record) {
+func (p *player) observe(id string, record engine.Line) {
 	text := record.Path + " " + string(record.Status)
 	switch cause := record.Cause; {
 	case record.Status == engine.Waiting:

@@ -94,7 +94,7 @@ func (p *player) checkSwept(ctx context.Context, key store.Key) error {
 		if err != nil || p.byID[id].worker != nil {
 			return err
 		}
-		if run.Status.Ended() && run.RestartAt.IsZero() && len(run.Chores) == 0 && len(run.State.Totals.Duties) == 0 {
+		if run.Status.Ended() && run.RestartAt.IsZero() && len(run.Chores) == 0 && len(run.State.Totals.Outbox) == 0 {
 			return nil
 		}
 	}

@@ -42,7 +42,7 @@ type Wake struct {
 
 // Share is what an item's work counts against where workers are limited.
 type Share struct {
-	Lane string
+	Owner string
 	// Weight is how many workers it counts as, for the memory that it needs.
 	Weight int
 }

@@ -15,7 +15,7 @@ const (
 
 // trace is what the journal says of one path.
 type trace struct {
-	last  engine.Record
+	last  engine.Line
 	entry int
 	input logged
 	shown logged
@@ -41,7 +41,7 @@ type fold struct {
 func read(run Run, w window) (*fold, error) {
 	f := &fold{Run: run, traces: map[string]*trace{}, open: engine.OpenSteps(run.Workflow, run.State), room: inlineBudget, steps: stepBudget}
 	return f, run.scan(w, func(number int, e *engine.Entry) error {
-		for _, record := range e.Records {
+		for _, record := range e.Lines {
 			if !w.holds(record.Path) {
 				continue
 			}
@@ -53,7 +53,7 @@ func read(run Run, w window) (*fold, error) {
 	})
 }
 
-func (f *fold) add(record engine.Record, entry int) error {
+func (f *fold) add(record engine.Line, entry int) error {
 	t := f.traces[record.Path]
 	if t == nil {
 		t = &trace{}

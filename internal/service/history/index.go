@@ -38,7 +38,7 @@ func (x *Index) add(number int, e *engine.Entry) {
 		return // another reader was here first
 	}
 	x.entries++
-	for _, record := range e.Records {
+	for _, record := range e.Lines {
 		id, indices := engine.SplitPath(record.Path)
 		p := &x.top
 		for _, index := range indices {
@@ -62,10 +62,10 @@ var largeValue = make([]byte, MaxInline+1)
 
 // outlineOf returns the entry's records without their large values, or nil unless that saves nearly all.
 func outlineOf(e *engine.Entry) *engine.Entry {
-	if !slices.ContainsFunc(e.Records, func(r engine.Record) bool { return max(len(r.Input), len(r.Shown)) > MaxInline }) {
+	if !slices.ContainsFunc(e.Lines, func(r engine.Line) bool { return max(len(r.Input), len(r.Shown)) > MaxInline }) {
 		return nil
 	}
-	records, saved, kept := slices.Clone(e.Records), 0, 0
+	records, saved, kept := slices.Clone(e.Lines), 0, 0
 	for i := range records {
 		records[i].Kept, records[i].Hidden = nil, nil
 		for _, value := range []*[]byte{&records[i].Input, &records[i].Shown} {
@@ -79,7 +79,7 @@ func outlineOf(e *engine.Entry) *engine.Entry {
 	if kept > saved/32 {
 		return nil
 	}
-	return &engine.Entry{Records: records}
+	return &engine.Entry{Lines: records}
 }
 
 // find returns, in order, the entries below end that mention the window's steps, and how far that answer reaches.

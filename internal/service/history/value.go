@@ -11,7 +11,7 @@ func Value(run Run, path, field string) ([]byte, error) {
 	id, indices := engine.SplitPath(path)
 	w := window{indices: indices, concerns: func(other string) bool { return other == id }, wholeValues: true}
 	err := run.scan(w, func(_ int, e *engine.Entry) error {
-		for _, record := range e.Records {
+		for _, record := range e.Lines {
 			switch {
 			case record.Path != path:
 			case field == "input" && record.Input != nil:

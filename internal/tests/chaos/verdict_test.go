@@ -25,7 +25,7 @@ type waited struct {
 	began, looked, deadline time.Time
 }
 
-func (x *witness) read(step *stepAccount, end engine.Record) (wait waited) {
+func (x *witness) read(step *stepAccount, end engine.Line) (wait waited) {
 	begin := step.records[0]
 	_ = json.Unmarshal(begin.Input, &wait)
 	_ = json.Unmarshal(end.Shown, &wait)
@@ -36,7 +36,7 @@ func (x *witness) read(step *stepAccount, end engine.Record) (wait waited) {
 }
 
 // ended checks that a wait ended neither early nor for want of news that it should have had.
-func (x *witness) ended(id string, step *stepAccount, end engine.Record) {
+func (x *witness) ended(id string, step *stepAccount, end engine.Line) {
 	if step.records[0].Status != engine.Waiting || end.Status == engine.Cancelled {
 		return
 	}

@@ -43,7 +43,7 @@ type runAccount struct {
 
 type stepAccount struct {
 	// records are those since the run was last resumed.
-	records   []engine.Record
+	records   []engine.Line
 	succeeded bool
 	key       string
 	attempts  map[int]bool
@@ -178,7 +178,7 @@ func (x *witness) entry(id, sort string, entry *engine.Entry) {
 		x.w.fail("run %s got %s when it had %d entries", id, sort, run.entries)
 	}
 	run.entries++
-	for _, record := range entry.Records {
+	for _, record := range entry.Lines {
 		x.w.log("      %s %s %s %s", id, record.Path, record.Status, record.Shown)
 		step := run.step(record.Path)
 		isContainer := strings.HasPrefix(record.Path, "loop") || strings.HasPrefix(record.Path, "parallel") || strings.HasPrefix(record.Path, "branch")

@@ -32,7 +32,7 @@ type Config struct {
 	// Folder holds the data. Empty keeps it in memory, until Close.
 	Folder Folder
 	// Observe, unless nil, is told of each line of a run's history once it is stored.
-	Observe func(run string, record engine.Record)
+	Observe func(run string, record engine.Line)
 	// Log gets the trouble that no caller could be told of.
 	Log *slog.Logger
 }

@@ -47,10 +47,10 @@ func (w *Waker) advanceInLane(ctx context.Context, wk wake.Wake) (err error) {
 func (ls *lanes) enter(wk wake.Wake) (*lane, bool) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	l := ls.byName[wk.Share.Lane]
+	l := ls.byName[wk.Share.Owner]
 	if l == nil {
 		l = &lane{}
-		ls.byName[wk.Share.Lane] = l
+		ls.byName[wk.Share.Owner] = l
 	}
 	if l.held > 0 && l.held >= ls.free {
 		l.queue(wk)
@@ -64,7 +64,7 @@ func (ls *lanes) enter(wk wake.Wake) (*lane, bool) {
 func (ls *lanes) joinQueue(wk wake.Wake) bool {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	l := ls.byName[wk.Share.Lane]
+	l := ls.byName[wk.Share.Owner]
 	if l == nil || l.held == 0 || len(l.waiting) == 0 && !l.behind {
 		return false
 	}
@@ -86,7 +86,7 @@ func (w *Waker) leave(ctx context.Context, l *lane, share wake.Share) {
 	ls := &w.lanes
 	ls.mu.Lock()
 	for l.behind && !l.reading && len(l.waiting) < pageSize {
-		if !w.readOn(ctx, l, share.Lane) {
+		if !w.readOn(ctx, l, share.Owner) {
 			break
 		}
 	}
@@ -96,8 +96,8 @@ func (w *Waker) leave(ctx context.Context, l *lane, share wake.Share) {
 		next = l.waiting[:min(len(l.waiting), 2)]
 	}
 	l.waiting = l.waiting[len(next):]
-	if l.held == 0 && len(next) == 0 && ls.byName[share.Lane] == l {
-		delete(ls.byName, share.Lane)
+	if l.held == 0 && len(next) == 0 && ls.byName[share.Owner] == l {
+		delete(ls.byName, share.Owner)
 	}
 	ls.mu.Unlock()
 	for _, wk := range next {
@@ -116,7 +116,7 @@ func (w *Waker) readOn(ctx context.Context, l *lane, name string) bool {
 	var found []wake.Wake
 	for i := 0; err == nil && i < len(entries); i++ {
 		var share wake.Share
-		if share, err = w.shareOf(ctx, entries[i].Key); share.Lane == name {
+		if share, err = w.shareOf(ctx, entries[i].Key); share.Owner == name {
 			found = append(found, wake.Wake{Key: entries[i].Key, At: entries[i].At, Cause: wake.Ready, Share: share})
 		}
 	}

@@ -17,11 +17,11 @@ func TestALaneThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
 	withRig(t, workers, func(r *rig) {
 		r.shareOf = func(_ context.Context, key store.Key) (wake.Share, error) {
 			name, _, _ := strings.Cut(key.Partition, "/")
-			return wake.Share{Lane: name, Weight: 1}, nil
+			return wake.Share{Owner: name, Weight: 1}, nil
 		}
 		var hanging, most atomic.Int32
 		r.job = func(_ context.Context, wk wake.Wake) error {
-			if wk.Share.Lane == "slow" {
+			if wk.Share.Owner == "slow" {
 				most.Store(max(most.Load(), hanging.Add(1)))
 				time.Sleep(100 * ms)
 				hanging.Add(-1)

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	"bide/internal/entry/cli/screen"
 )
 
 func TestEveryCommandsHelpHasAnExampleOfIt(t *testing.T) {
@@ -17,5 +19,5 @@ func TestEveryCommandsHelpHasAnExampleOfIt(t *testing.T) {
 			check(sub)
 		}
 	}
-	check(new(app).root())
+	check(newRoot(new(screen.Screen)))
 }

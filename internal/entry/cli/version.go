@@ -6,6 +6,9 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"bide/internal/entry/cli/command"
+	"bide/internal/entry/cli/screen"
 )
 
 // release is set by the linker, for `make dist`.
@@ -22,9 +25,9 @@ func buildVersion() string {
 	return "(devel)"
 }
 
-func (a *app) version() *cobra.Command {
-	return command("version", "Print Bide's version", `
+func versionCommand(s *screen.Screen) *cobra.Command {
+	return command.New("version", "Print Bide's version", `
   bide version`, func(context.Context, []string) error {
-		return a.say(map[string]string{"version": buildVersion(), "go": runtime.Version()}, "bide %s, built with %s", buildVersion(), runtime.Version())
+		return s.Say(map[string]string{"version": buildVersion(), "go": runtime.Version()}, "bide %s, built with %s", buildVersion(), runtime.Version())
 	})
 }

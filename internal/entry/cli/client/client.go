@@ -27,16 +27,40 @@ type Config struct {
 
 // Client calls one server. A request that the server refuses gives a *problem.Error.
 type Client struct {
+	Workflows Workflows
+	Calendars Calendars
+	Runs      Runs
+	Jobs      Jobs
+	Records   Records
+	Events    Events
+	Texts     Texts
+	Tokens    Tokens
+
 	config Config
 	http   *http.Client
 }
 
 // New returns a client. It follows no redirect, which would take the token along.
 func New(config Config) *Client {
-	return &Client{config, &http.Client{
+	c := &Client{config: config, http: &http.Client{
 		Timeout:       time.Minute,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
+	c.Workflows = Workflows{c}
+	c.Calendars = Calendars{c}
+	c.Runs = Runs{c}
+	c.Jobs = Jobs{c}
+	c.Records = Records{c}
+	c.Events = Events{c}
+	c.Texts = Texts{c}
+	c.Tokens = Tokens{c}
+	return c
+}
+
+// IsNotFound says whether the server refused a request because what it names does not exist.
+func IsNotFound(err error) bool {
+	refusal, is := errors.AsType[*problem.Error](err)
+	return is && refusal.Status == http.StatusNotFound
 }
 
 // call makes a request, and reads the answer with its numbers digit for digit.

@@ -25,34 +25,40 @@ type Text struct {
 	Value *string `json:"value,omitempty"`
 }
 
-// Texts lists secrets or variables by name.
-func (c *Client) Texts(kind TextKind) Pages[Text] {
-	return pages[Text](c, to(http.MethodGet, kind.route()))
+// Texts is the part of the API for secrets and variables.
+type Texts struct{ client *Client }
+
+// List lists secrets or variables by name.
+func (api Texts) List(kind TextKind) Pages[Text] {
+	return pages[Text](api.client, to(http.MethodGet, kind.route()))
 }
 
-// SetText stores a secret or a variable.
-func (c *Client) SetText(ctx context.Context, kind TextKind, name, text string) error {
-	return c.do(ctx, to(http.MethodPut, kind.route(), name).sending(map[string]string{"value": text}))
+// Set stores a secret or a variable.
+func (api Texts) Set(ctx context.Context, kind TextKind, name, text string) error {
+	return api.client.do(ctx, to(http.MethodPut, kind.route(), name).sending(map[string]string{"value": text}))
 }
 
-// DeleteText removes a secret or a variable.
-func (c *Client) DeleteText(ctx context.Context, kind TextKind, name string) error {
-	return c.do(ctx, to(http.MethodDelete, kind.route(), name))
+// Delete removes a secret or a variable.
+func (api Texts) Delete(ctx context.Context, kind TextKind, name string) error {
+	return api.client.do(ctx, to(http.MethodDelete, kind.route(), name))
 }
 
-// Tokens lists API tokens by name.
-func (c *Client) Tokens() Pages[service.Token] {
-	return pages[service.Token](c, to(http.MethodGet, "tokens"))
+// Tokens is the part of the API for tokens.
+type Tokens struct{ client *Client }
+
+// List lists API tokens by name.
+func (api Tokens) List() Pages[service.Token] {
+	return pages[service.Token](api.client, to(http.MethodGet, "tokens"))
 }
 
-// CreateToken returns a new token with its secret.
-func (c *Client) CreateToken(ctx context.Context, name string, role ledger.Role) (service.Token, error) {
-	return call[service.Token](ctx, c, to(http.MethodPost, "tokens").sending(map[string]string{"name": name, "role": string(role)}))
+// Create returns a new token with its secret.
+func (api Tokens) Create(ctx context.Context, name string, role ledger.Role) (service.Token, error) {
+	return call[service.Token](ctx, api.client, to(http.MethodPost, "tokens").sending(map[string]string{"name": name, "role": string(role)}))
 }
 
-// RevokeToken makes a token stop working.
-func (c *Client) RevokeToken(ctx context.Context, name string) error {
-	return c.do(ctx, to(http.MethodDelete, "tokens", name))
+// Revoke makes a token stop working.
+func (api Tokens) Revoke(ctx context.Context, name string) error {
+	return api.client.do(ctx, to(http.MethodDelete, "tokens", name))
 }
 
 // Audit lists the audit trail, newest first.

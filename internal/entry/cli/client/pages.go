@@ -29,7 +29,8 @@ func (p Pages[T]) Gather(ctx context.Context, after string, limit int) (service.
 			size = min(size, limit-len(all.Items))
 		}
 		page, err := p(ctx, all.Next, size)
-		all.Items, all.Next = append(all.Items, page.Items...), page.Next
+		all.Items = append(all.Items, page.Items...)
+		all.Next = page.Next
 		if err != nil || all.Next == "" || limit > 0 && len(all.Items) >= limit {
 			return all, err
 		}

@@ -29,8 +29,11 @@ func (f Filter) MarshalJSON() ([]byte, error) {
 	return json.Marshal(fields(f))
 }
 
-// Runs lists runs, newest first.
-func (c *Client) Runs(f Filter) Pages[service.Run] {
+// Runs is the part of the API for single runs and lists of runs.
+type Runs struct{ client *Client }
+
+// List lists runs, newest first.
+func (api Runs) List(f Filter) Pages[service.Run] {
 	r := to(http.MethodGet, "runs").with("workflow", f.Workflow).with("step", f.Step).with("error", f.Error)
 	for _, status := range f.Statuses {
 		r.query.Add("status", string(status))
@@ -40,33 +43,33 @@ func (c *Client) Runs(f Filter) Pages[service.Run] {
 			r = r.with(name, bound.Format(time.RFC3339Nano))
 		}
 	}
-	return pages[service.Run](c, r)
+	return pages[service.Run](api.client, r)
 }
 
 // Start runs a workflow by hand. The id is empty if the workflow's `if` is false.
-func (c *Client) Start(ctx context.Context, name string, input any) (id string, err error) {
-	started, err := call[struct{ Run string }](ctx, c, to(http.MethodPost, "workflows", name, "runs").sending(map[string]any{"input": input}))
+func (api Runs) Start(ctx context.Context, name string, input any) (id string, err error) {
+	started, err := call[struct{ Run string }](ctx, api.client, to(http.MethodPost, "workflows", name, "runs").sending(map[string]any{"input": input}))
 	return started.Run, err
 }
 
-// Run returns a run with its steps.
-func (c *Client) Run(ctx context.Context, id string) (service.Run, error) {
-	return call[service.Run](ctx, c, to(http.MethodGet, "runs", id))
+// Get returns a run with its steps.
+func (api Runs) Get(ctx context.Context, id string) (service.Run, error) {
+	return call[service.Run](ctx, api.client, to(http.MethodGet, "runs", id))
 }
 
 // RunTrigger returns a run's trigger data, whatever its size.
-func (c *Client) RunTrigger(ctx context.Context, id string) ([]byte, error) {
-	return call[json.RawMessage](ctx, c, to(http.MethodGet, "runs", id, "trigger"))
+func (api Runs) RunTrigger(ctx context.Context, id string) ([]byte, error) {
+	return call[json.RawMessage](ctx, api.client, to(http.MethodGet, "runs", id, "trigger"))
 }
 
 // RunStep returns one step, and if it is a loop its items from the given one on.
-func (c *Client) RunStep(ctx context.Context, id, path string, from int) (history.Step, error) {
-	return call[history.Step](ctx, c, to(http.MethodGet, "runs", id, "steps", path).with("from", strconv.Itoa(from)))
+func (api Runs) RunStep(ctx context.Context, id, path string, from int) (history.Step, error) {
+	return call[history.Step](ctx, api.client, to(http.MethodGet, "runs", id, "steps", path).with("from", strconv.Itoa(from)))
 }
 
 // RunValue returns a step's input, output or error, whatever its size.
-func (c *Client) RunValue(ctx context.Context, id, path, field string) ([]byte, error) {
-	return call[json.RawMessage](ctx, c, to(http.MethodGet, "runs", id, "steps", path, field))
+func (api Runs) RunValue(ctx context.Context, id, path, field string) ([]byte, error) {
+	return call[json.RawMessage](ctx, api.client, to(http.MethodGet, "runs", id, "steps", path, field))
 }
 
 // Rename gives the new id of each step that the current version lacks, or "" for one that is gone.
@@ -96,36 +99,6 @@ type ActionOptions struct {
 }
 
 // Act cancels, reruns, resumes or releases a run. It returns the run, which after a rerun is the new one.
-func (c *Client) Act(ctx context.Context, action ledger.Action, id string, o ActionOptions) (service.Run, error) {
-	return call[service.Run](ctx, c, to(http.MethodPost, "runs", id, string(action)).sending(o))
-}
-
-// Bulk asks for an action on every run that a filter matches.
-type Bulk struct {
-	Action  ledger.Action `json:"action"`
-	Filter  Filter        `json:"filter"`
-	Rate    float64       `json:"rate,omitempty"`
-	DryRun  bool          `json:"dry_run,omitempty"`
-	Version string        `json:"version,omitempty"`
-	Rename  Rename        `json:"rename,omitempty"`
-}
-
-// StartJob starts a bulk job.
-func (c *Client) StartJob(ctx context.Context, b Bulk) (service.Job, error) {
-	return call[service.Job](ctx, c, to(http.MethodPost, "bulk").sending(b))
-}
-
-// StartCounted starts a job on the runs that a dry run has counted.
-func (c *Client) StartCounted(ctx context.Context, count string) (service.Job, error) {
-	return call[service.Job](ctx, c, to(http.MethodPost, "bulk", count, "start"))
-}
-
-// Job returns a bulk job's progress.
-func (c *Client) Job(ctx context.Context, id string) (service.Job, error) {
-	return call[service.Job](ctx, c, to(http.MethodGet, "bulk", id))
-}
-
-// StopJob stops a bulk job.
-func (c *Client) StopJob(ctx context.Context, id string) (service.Job, error) {
-	return call[service.Job](ctx, c, to(http.MethodPost, "bulk", id, "stop"))
+func (api Runs) Act(ctx context.Context, action ledger.Action, id string, o ActionOptions) (service.Run, error) {
+	return call[service.Run](ctx, api.client, to(http.MethodPost, "runs", id, string(action)).sending(o))
 }

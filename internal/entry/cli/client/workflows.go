@@ -18,76 +18,79 @@ type ApplyOptions struct {
 	DryRun, Force bool
 }
 
+// Workflows is the part of the API for workflows, their versions and their settings.
+type Workflows struct{ client *Client }
+
 // Apply stores a workflow, unless it was edited elsewhere since it was last applied.
-func (c *Client) Apply(ctx context.Context, w *workflow.Workflow, o ApplyOptions) (service.Applied, error) {
+func (api Workflows) Apply(ctx context.Context, w *workflow.Workflow, o ApplyOptions) (service.Applied, error) {
 	r := to(http.MethodPut, "workflows", w.Name).sending([]byte(w.Source))
-	return call[service.Applied](ctx, c, r.with("held", string(o.Held)).withFlag("apply", true).withFlag("dry_run", o.DryRun).withFlag("force", o.Force))
+	return call[service.Applied](ctx, api.client, r.with("held", string(o.Held)).withFlag("apply", true).withFlag("dry_run", o.DryRun).withFlag("force", o.Force))
 }
 
-// Workflows lists workflows by name.
-func (c *Client) Workflows() Pages[service.Workflow] {
-	return pages[service.Workflow](c, to(http.MethodGet, "workflows"))
+// List lists workflows by name.
+func (api Workflows) List() Pages[service.Workflow] {
+	return pages[service.Workflow](api.client, to(http.MethodGet, "workflows"))
 }
 
-// Workflow returns a workflow with its document.
-func (c *Client) Workflow(ctx context.Context, name string) (service.Workflow, error) {
-	return call[service.Workflow](ctx, c, to(http.MethodGet, "workflows", name))
+// Get returns a workflow with its document.
+func (api Workflows) Get(ctx context.Context, name string) (service.Workflow, error) {
+	return call[service.Workflow](ctx, api.client, to(http.MethodGet, "workflows", name))
 }
 
 // Versions lists a workflow's versions, newest first.
-func (c *Client) Versions(name string) Pages[service.Version] {
-	return pages[service.Version](c, to(http.MethodGet, "workflows", name, "versions"))
+func (api Workflows) Versions(name string) Pages[service.Version] {
+	return pages[service.Version](api.client, to(http.MethodGet, "workflows", name, "versions"))
 }
 
 // Version returns a version with its document.
-func (c *Client) Version(ctx context.Context, name string, number int) (service.Version, error) {
-	return call[service.Version](ctx, c, to(http.MethodGet, "workflows", name, "versions", strconv.Itoa(number)))
+func (api Workflows) Version(ctx context.Context, name string, number int) (service.Version, error) {
+	return call[service.Version](ctx, api.client, to(http.MethodGet, "workflows", name, "versions", strconv.Itoa(number)))
 }
 
 // Enable lets a workflow start runs.
-func (c *Client) Enable(ctx context.Context, name string) (service.Workflow, error) {
-	return call[service.Workflow](ctx, c, to(http.MethodPost, "workflows", name, "enable"))
+func (api Workflows) Enable(ctx context.Context, name string) (service.Workflow, error) {
+	return call[service.Workflow](ctx, api.client, to(http.MethodPost, "workflows", name, "enable"))
 }
 
 // Disable keeps a workflow from starting runs.
-func (c *Client) Disable(ctx context.Context, name string, held ledger.Choice) (service.Workflow, error) {
-	return call[service.Workflow](ctx, c, to(http.MethodPost, "workflows", name, "disable").with("held", string(held)))
+func (api Workflows) Disable(ctx context.Context, name string, held ledger.Choice) (service.Workflow, error) {
+	return call[service.Workflow](ctx, api.client, to(http.MethodPost, "workflows", name, "disable").with("held", string(held)))
 }
 
 // Pause holds every newly triggered run of a workflow.
-func (c *Client) Pause(ctx context.Context, name string) (service.Workflow, error) {
-	return call[service.Workflow](ctx, c, to(http.MethodPost, "workflows", name, "pause"))
+func (api Workflows) Pause(ctx context.Context, name string) (service.Workflow, error) {
+	return call[service.Workflow](ctx, api.client, to(http.MethodPost, "workflows", name, "pause"))
 }
 
 // Unpause ends a pause.
-func (c *Client) Unpause(ctx context.Context, name string, held ledger.Choice) (service.Workflow, error) {
-	return call[service.Workflow](ctx, c, to(http.MethodPost, "workflows", name, "unpause").with("held", string(held)))
+func (api Workflows) Unpause(ctx context.Context, name string, held ledger.Choice) (service.Workflow, error) {
+	return call[service.Workflow](ctx, api.client, to(http.MethodPost, "workflows", name, "unpause").with("held", string(held)))
 }
 
 // RotateToken gives a workflow's webhook a new token.
-func (c *Client) RotateToken(ctx context.Context, name string) (service.Workflow, error) {
-	return call[service.Workflow](ctx, c, to(http.MethodPost, "workflows", name, "token"))
+func (api Workflows) RotateToken(ctx context.Context, name string) (service.Workflow, error) {
+	return call[service.Workflow](ctx, api.client, to(http.MethodPost, "workflows", name, "token"))
 }
 
-// DeleteWorkflow removes a workflow, and keeps its history.
-func (c *Client) DeleteWorkflow(ctx context.Context, name string, cancelRuns bool) error {
-	return c.do(ctx, to(http.MethodDelete, "workflows", name).withFlag("cancel", cancelRuns))
+// Delete removes a workflow, and keeps its history.
+func (api Workflows) Delete(ctx context.Context, name string, cancelRuns bool) error {
+	return api.client.do(ctx, to(http.MethodDelete, "workflows", name).withFlag("cancel", cancelRuns))
 }
 
 // Settings is the settings in force, by key.
 type Settings map[string]json.RawMessage
 
 // Settings returns a workflow's settings, defaults filled in.
-func (c *Client) Settings(ctx context.Context, name string) (Settings, error) {
-	return call[Settings](ctx, c, to(http.MethodGet, "workflows", name, "settings"))
+func (api Workflows) Settings(ctx context.Context, name string) (Settings, error) {
+	return call[Settings](ctx, api.client, to(http.MethodGet, "workflows", name, "settings"))
 }
 
 // PatchSettings changes settings by a JSON merge patch.
-func (c *Client) PatchSettings(ctx context.Context, name string, patch map[string]any, held ledger.Choice) (Settings, error) {
-	return call[Settings](ctx, c, to(http.MethodPatch, "workflows", name, "settings").with("held", string(held)).sending(patch))
+func (api Workflows) PatchSettings(ctx context.Context, name string, patch map[string]any, held ledger.Choice) (Settings, error) {
+	return call[Settings](ctx, api.client, to(http.MethodPatch, "workflows", name, "settings").with("held", string(held)).sending(patch))
 }
 
 // ResetSettings puts settings back to their defaults.
-func (c *Client) ResetSettings(ctx context.Context, name string, keys []string, held ledger.Choice) (Settings, error) {
-	return call[Settings](ctx, c, to(http.MethodDelete, "workflows", name, "settings").with("held", string(held)).with("keys", strings.Join(keys, ",")))
+func (api Workflows) ResetSettings(ctx context.Context, name string, keys []string, held ledger.Choice) (Settings, error) {
+	return call[Settings](ctx, api.client, to(http.MethodDelete, "workflows", name, "settings").with("held", string(held)).with("keys", strings.Join(keys, ",")))
 }

@@ -14,13 +14,22 @@ import (
 // clipAt is how much of a value a run's short form shows.
 const clipAt = 240
 
-// Run writes a run for people: how it stands and why, then its steps. Only the full form has inputs, and long values whole.
-func (s *Stream) Run(run service.Run, full bool) {
+// Detail is how much of a run is shown. It is the value of --full.
+type Detail bool
+
+// Only the full form has inputs, and long values whole.
+const (
+	Brief Detail = false
+	Full  Detail = true
+)
+
+// Run writes a run for people: how it stands and why, then its steps.
+func (s *Stream) Run(run service.Run, detail Detail) {
 	s.Linef("Run %s of %s, version %d: %s", run.ID, run.Workflow, run.Version, run.Status)
 	if run.Reason != "" {
 		s.Linef("%s", words.OneLine(run.Reason))
 	}
-	view := runView{Stream: s, zone: run.Timezone, full: full}
+	view := runView{Stream: s, zone: run.Timezone, full: detail == Full}
 	if len(run.Steps) > 0 {
 		s.Linef("")
 		view.steps(run.Steps, "  ")
@@ -36,7 +45,7 @@ func (s *Stream) Run(run service.Run, full bool) {
 		{"Ended", Time(run.EndedAt, run.Timezone)},
 		{"Restarts", Time(run.RestartAt, run.Timezone)},
 	})
-	if full && run.Trigger != nil {
+	if view.full && run.Trigger != nil {
 		s.Linef("Trigger    %s", compact(run.Trigger))
 	}
 }

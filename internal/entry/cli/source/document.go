@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bide/internal/base/document"
+	"bide/internal/base/words"
 	"bide/internal/core/calendar"
 	"bide/internal/core/workflow"
 )
@@ -35,10 +36,14 @@ type Document struct {
 }
 
 func compile(part *document.Document) Document {
-	d, nameKey, limit := Document{Kind: Workflow, File: part.File()}, "name", workflow.MaxDocumentSize
+	d := Document{Kind: Workflow, File: part.File()}
+	nameKey := "name"
+	limit := workflow.MaxDocumentSize
 	if calendar.Is(part) {
-		d.Kind, nameKey = Calendar, "calendar"
-		if d.Calendar, d.Problems = calendar.Compile(part, calendar.FilesIn(filepath.Dir(d.File))); d.Calendar != nil {
+		d.Kind = Calendar
+		nameKey = "calendar"
+		d.Calendar, d.Problems = calendar.Compile(part, calendar.FilesIn(filepath.Dir(d.File)))
+		if d.Calendar != nil {
 			limit = calendar.MaxSourceSize
 		}
 	} else {
@@ -83,6 +88,26 @@ func (ds Documents) Find(kind Kind, name string) (Document, bool) {
 		}
 	}
 	return Document{}, false
+}
+
+// Calendar returns the calendar of that name, or an error that says where to get it.
+func (ds Documents) Calendar(name string) (*calendar.Calendar, error) {
+	d, found := ds.Find(Calendar, name)
+	if !found {
+		return nil, fmt.Errorf("calendar %s is not in the same file or folder; if a server has it, save it there with `bide calendars export %[1]s`", name)
+	}
+	return d.Calendar, nil
+}
+
+// Count writes "2 workflows and 1 calendar".
+func (ds Documents) Count() string {
+	var parts []string
+	for _, kind := range []Kind{Workflow, Calendar} {
+		if n := len(ds.Of(kind)); n > 0 {
+			parts = append(parts, words.Count(n, string(kind)))
+		}
+	}
+	return document.Join(parts, "and")
 }
 
 // CalendarsFirst returns the documents in the order for storing them, in which no workflow starts without its calendar.

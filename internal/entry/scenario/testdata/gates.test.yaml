@@ -246,3 +246,38 @@ workflows:
     steps: [{id: p, parallel: {first: true, branches: [{steps: [*gate]}, {steps: [*pause, {id: fine, end: {}}]}]}}]
 timeline: [{at: 0s, run: {workflow: handler}}, {at: 0s, run: {workflow: sibling}}, {at: 0s, run: {workflow: racer}}]
 expect: {runs: [{status: succeeded}, {status: failed, reason: {contains: approval}, times: 2}]}
+---
+name: a gate deep in one item holds back only that item and what follows the loop, through two resumes
+workflows:
+  - name: w
+    steps:
+      - {id: check, http: {url: "https://x.test/fraud"}}
+      - {id: l, loop: {over: "${{ [1, 2] }}", steps: [{id: par, parallel: {branches: [{steps: [{id: b, branch: [{if: "item == 2", steps: [{id: stop, if: steps.check.output.body.fraud, end: {status: cancelled}}]}]}]}, {steps: [{id: sib, http: {url: "https://x.test/sib"}}]}]}}, {id: pay, http: {method: POST, url: "https://x.test/pay"}}]}}
+      - {id: after, http: {url: "https://x.test/after"}}
+mocks: [{url: "https://x.test/fraud", replies: [{status: 404}, {status: 404}, {json: {fraud: false}}]}, {url: "https://x.test/", replies: [{}]}]
+timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, resume: 1}, {at: 2h, resume: 1}]
+expect: {runs: [{status: succeeded}], calls: [{step: check}, {step: sib}, {step: pay, index: [0]}, {step: sib}, {step: check, at: 1h}, {step: check, at: 2h}, {step: pay, index: [1]}, {step: after}]}
+---
+name: after a resume a branch chooses anew, although a case of it had handled the gate
+workflows:
+  - name: w
+    steps:
+      - {id: check, http: {url: "https://x.test/check"}}
+      - {id: stop, if: steps.check.output.body.fraud, end: {status: cancelled}}
+      - id: b
+        branch:
+          - {if: "trigger.body.vip", steps: [{id: vip, http: {method: POST, url: "https://x.test/vip"}}]}
+          - {if: 'steps.check.status == "failed"', steps: [{id: tell, http: {method: POST, url: "https://x.test/tell"}}]}
+          - {steps: [{id: pay, http: {method: POST, url: "https://x.test/pay"}}]}
+mocks: [{url: "https://x.test/check", replies: [{status: 404}, {json: {fraud: false}}]}]
+timeline: [{at: 0s, run: {workflow: w, input: {vip: true}}}, {at: 1h, resume: 1}]
+expect: {runs: [{status: succeeded}], calls: [{step: check}, {step: tell}, {step: check}, {step: vip}]}
+---
+name: an until that reads a shut gate lets the loop make another pass, and the loop stays shut
+workflows:
+  - name: w
+    steps:
+      - {id: l, loop: {until: 'steps.ok.status == "succeeded"', max: 3, steps: [{id: ask, http: {method: POST, url: "https://x.test/ask"}}, {id: ok, wait: {for: "${{ index == 0 ? trigger.body.none : '1h' }}"}}]}}
+      - {id: pay, http: {method: POST, url: "https://x.test/pay"}}
+timeline: [{at: 0s, run: {workflow: w, input: {}}}]
+expect: {runs: [{status: failed, ended_at: 1h}], calls: [{step: ask, times: 2}]}

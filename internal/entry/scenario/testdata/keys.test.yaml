@@ -128,3 +128,55 @@ timeline:
   - {at: 0s, run: {workflow: idempotent}}
 expect:
   runs: [{status: failed, reason: {contains: idempotent}, steps: [{attempts: 1}], times: 2}, {status: succeeded, steps: [{attempts: 2}], times: 3}]
+---
+name: each uuid() stands still, in headers, query and body, while now() goes on in a header
+workflows:
+  - name: w
+    steps:
+      - id: pay
+        http:
+          url: https://x.test/pay
+          idempotent: true
+          headers: {A-Request: "${{ uuid() }}", Idempotency-Key: "${{ uuid() }}", X-Time: "${{ now() }}", X-Trace: "${{ uuid() }}"}
+          query: {q: "${{ uuid() }}"}
+          json: {ref: "${{ uuid() }}", b: "${{ uuid() }}", at: "${{ now() }}"}
+mocks: [{url: "https://x.test/pay", replies: [{error: dropped}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: w}}]
+expect:
+  calls:
+    - &c {url: {same: u}, headers: {idempotency-key: {same: k}, a-request: {same: a}, x-trace: {same: t}}, body: {same: b}}
+    - *c
+---
+name: a key from a set step outlasts a restart that did not get as far as the request
+workflows:
+  - name: w
+    settings: {restart: 3, on_task_failure: stop}
+    steps:
+      - {id: ref, set: "${{ uuid() }}"}
+      - {id: look, http: {url: "https://x.test/look"}}
+      - {id: pay, http: {method: POST, url: "https://x.test/pay", headers: {Idempotency-Key: "${{ steps.ref.output }}"}}}
+mocks:
+  - {url: "https://x.test/look", replies: [{status: 200}, {status: 404}, {status: 200}]}
+  - {url: "https://x.test/pay", replies: [{error: dropped}, {status: 200}]}
+timeline: [{at: 0s, run: {workflow: w}}]
+expect: {calls: [{}, {headers: {idempotency-key: {same: k}}}, {}, {}, {headers: {idempotency-key: {same: k}}}]}
+---
+name: a grandchild keeps its key and body through a restart and a resume of that restart
+workflows:
+  - {name: kid, steps: [{id: l, loop: {over: "${{ [1] }}", steps: [{id: pay, http: {url: "https://x.test/pay", json: {at: "${{ now() }}", u: "${{ uuid() }}"}}}]}}]}
+  - {name: mid, steps: [{id: c, call: {workflow: kid}}]}
+  - {name: w, settings: {restart: 1}, steps: [{id: c, call: {workflow: mid}}]}
+mocks: [{url: "https://x.test/pay", replies: [{status: 504}, {status: 409}, {status: 422}, {status: 409}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, resume: 4}]
+expect: {calls: [{times: 5, headers: {idempotency-key: {same: k}}, body: {same: b}}]}
+---
+name: a request that a race cut off keeps its key and body in a restart
+workflows:
+  - name: w
+    settings: {restart: 1}
+    steps:
+      - {id: r, parallel: {first: true, branches: [{steps: [{id: pay, http: {url: "https://x.test/pay", json: {t: "${{ now() }}"}}}]}, {steps: [{id: t, wait: {for: 10s}}]}]}}
+      - {id: no, if: steps.r.output.winner == 1, end: {status: failed}}
+mocks: [{url: "https://x.test/pay", replies: [{takes: 20s}, {status: 409}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: w}}]
+expect: {calls: [{times: 3, headers: {idempotency-key: {same: k}}, body: {same: b}}], runs: [{status: failed}, {status: succeeded}]}

@@ -74,3 +74,37 @@ expect:
     - steps:
         - {times: 2}
         - output: '{"absent":1,"address":"none","built":{"a":1},"chosen":1,"deep":1,"either":1,"found":1,"list":[null],"merged":{"a":1,"c":3},"skipped":1}'
+---
+name: a resume repeats only the read of the item that met a conflict
+workflows:
+  - name: w
+    steps:
+      - id: each
+        loop:
+          over: ${{ ["a", "b"] }}
+          steps:
+            - {id: read, record: {key: "stock/${{ item }}"}}
+            - {id: nap, wait: {for: 1h}}
+            - {id: write, record: {key: "stock/${{ item }}", set: {n: "${{ steps.read.output.n - 1 }}"}}}
+timeline:
+  - {at: 0s, record: {key: stock/a, set: {n: 10}}}
+  - {at: 0s, record: {key: stock/b, set: {n: 10}}}
+  - {at: 0s, run: {workflow: w}}
+  - {at: 90m, record: {key: stock/b, set: {n: 50}}}
+  - {at: 3h, resume: 1}
+expect: {runs: [{status: succeeded, ended_at: 3h, steps: [{output: [{n: 9}, {n: 49}]}]}]}
+---
+name: an end decides anew on a read that a resume repeats
+workflows:
+  - name: w
+    steps:
+      - {id: read, record: {key: a/1}}
+      - {id: low, if: steps.read.output.n < 10, end: {status: cancelled, reason: too little}}
+      - {id: nap, wait: {for: 1h}}
+      - {id: write, record: {key: a/1, set: {n: "${{ steps.read.output.n - 10 }}"}}}
+timeline:
+  - {at: 0s, record: {key: a/1, set: {n: 10}}}
+  - {at: 0s, run: {workflow: w}}
+  - {at: 1m, record: {key: a/1, set: {n: 5}}}
+  - {at: 3h, resume: 1}
+expect: {runs: [{status: cancelled}]}

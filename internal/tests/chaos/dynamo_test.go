@@ -19,9 +19,10 @@ func TestTheSameHoldsOnDynamoDB(t *testing.T) {
 	seen := tally{}
 	for seed := uint64(1); seed <= 6 || seen["limit reached"] < 20; seed++ {
 		table := emulator.StartStore(t)
-		disk := dynamo.New(dynamo.Config{DynamoDB: dynamodb.NewFromConfig(table.AWS), S3: s3.NewFromConfig(table.AWS), Table: table.Table, Bucket: table.Bucket})
-		if err := play(t.Context(), seed, seen, disk); err != nil {
-			t.Fatalf("seed %d: %v", seed, err)
-		}
+		w := newWorld(t.Context(), seed, seen)
+		items := dynamo.New(dynamo.Config{DynamoDB: dynamodb.NewFromConfig(table.AWS), S3: s3.NewFromConfig(table.AWS), Table: table.Table, Bucket: table.Bucket})
+		w.disk = &disk{ctx: t.Context(), store: items, run: directly}
+		playStepped(t, w)
+		w.report(t)
 	}
 }

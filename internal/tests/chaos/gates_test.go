@@ -9,7 +9,7 @@ import (
 	"bide/internal/core/workflow"
 )
 
-// checkGates fails the seed if the step at path has begun behind a shut gate. It goes by the records alone.
+// checkGates fails the seed if the step at path has begun behind a shut gate. It goes by the history alone.
 // Generated steps have an `if` only to handle the step before them.
 func (x *witness) checkGates(id, path string) {
 	run := x.runs[id]
@@ -54,10 +54,10 @@ func (r *runAccount) shut(step *workflow.Step, indices string, counts func(*work
 	}
 	container, isContainer := step.Action.(workflow.Container)
 	for path, account := range r.steps {
-		if !strings.HasPrefix(path+".", step.ID+indices+".") || len(account.records) == 0 {
+		if !strings.HasPrefix(path+".", step.ID+indices+".") || len(account.lines) == 0 {
 			continue
 		}
-		last := account.records[len(account.records)-1]
+		last := account.lines[len(account.lines)-1]
 		blocked := last.Status == engine.Skipped && last.BlockedBy != ""
 		if (blocked || last.Status == engine.Failed && !isContainer) && holds(step, counts) {
 			return true

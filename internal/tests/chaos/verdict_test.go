@@ -9,12 +9,13 @@ import (
 	"bide/internal/base/times"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
+	"bide/internal/service"
 )
 
 // patience is how late faults can make a wake-up. It is far less than waitTimeout.
 const patience = 6 * time.Hour
 
-// waited is what a wait's records say of it.
+// waited is what a wait's lines say of it.
 type waited struct {
 	Until       time.Time
 	Record, Key string
@@ -26,18 +27,19 @@ type waited struct {
 }
 
 func (x *witness) read(step *stepAccount, end engine.Line) (wait waited) {
-	begin := step.records[0]
+	begin := step.lines[0]
 	_ = json.Unmarshal(begin.Input, &wait)
 	_ = json.Unmarshal(end.Shown, &wait)
 	timeout, _ := time.ParseDuration(wait.Timeout)
-	wait.began, wait.deadline, wait.TimedOut = begin.At, begin.At.Add(timeout), wait.TimedOut || end.Status == engine.Failed
+	wait.began, wait.deadline = begin.At, begin.At.Add(timeout)
+	wait.TimedOut = wait.TimedOut || end.Status == engine.Failed
 	wait.looked = step.lookedAt
 	return wait
 }
 
 // ended checks that a wait ended neither early nor for want of news that it should have had.
 func (x *witness) ended(id string, step *stepAccount, end engine.Line) {
-	if step.records[0].Status != engine.Waiting || end.Status == engine.Cancelled {
+	if step.lines[0].Status != engine.Waiting || end.Status == engine.Cancelled {
 		return
 	}
 	kind, _, _ := strings.Cut(end.Path, "_")
@@ -54,7 +56,8 @@ func (x *witness) ended(id string, step *stepAccount, end engine.Line) {
 		news = x.recordNews(kind, wait)
 	case "callback":
 		// A callback whose acceptance was lost on the way is unknown here.
-		if news = x.orderOf(id).calledBackAt[end.Path]; news.IsZero() && !wait.TimedOut {
+		news = x.orderOf(id).calledBackAt[end.Path]
+		if news.IsZero() && !wait.TimedOut {
 			news = end.At
 		}
 	}
@@ -152,7 +155,7 @@ func (x *witness) recordNews(kind string, wait waited) time.Time {
 }
 
 // verdict checks what must hold once everything has happened.
-func (x *witness) verdict() {
+func (x *witness) verdict(reader *service.Service) {
 	w := x.w
 	for key, id := range x.deliveries {
 		if x.runs[id] == nil {
@@ -161,13 +164,14 @@ func (x *witness) verdict() {
 	}
 	children, failures := map[string]int{}, 0
 	for _, id := range x.order {
-		run, err := w.service().Run(w.ctx, id)
+		run, err := reader.Run(w.ctx, id)
 		if err != nil || !run.Status.Ended() {
 			w.fail("run %s is %s (%s) and nothing will wake it; %v", id, run.Status, run.Reason, err)
 		}
 		if header := x.runs[id].header; header.AwaitedAt != "" {
 			w.saw("child")
-			if children[header.Parent+header.AwaitedAt]++; children[header.Parent+header.AwaitedAt] > 1 {
+			children[header.Parent+header.AwaitedAt]++
+			if children[header.Parent+header.AwaitedAt] > 1 {
 				w.fail("step %s of run %s has two children", header.AwaitedAt, header.Parent)
 			}
 		}
@@ -179,6 +183,9 @@ func (x *witness) verdict() {
 	if failures != 0 {
 		w.fail("the notifications count %d failures too few", failures)
 	}
+	x.ticksVerdict()
+	x.changesVerdict()
+	x.jobsVerdict()
 	for key := range x.live {
 		kind, _ := ledger.Kind(key)
 		if strings.HasPrefix(key.Sort, ledger.PendingPrefix) || kind == ledger.QueueKind && key.Sort != ledger.Head ||

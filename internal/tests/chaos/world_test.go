@@ -3,56 +3,45 @@ package chaos
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
-
-	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
-	"bide/internal/seam/store"
-	"bide/internal/seam/store/pebble"
 	"bide/internal/seam/task"
-	"bide/internal/seam/wake"
 	"bide/internal/service"
 )
 
-const (
-	sweepAfter = 2 * time.Minute
-	// maxMoves is far more than any generated workflow needs, so a seed that reaches it would never end.
-	maxMoves = 200_000
-	// nesting is how deep one move may interrupt another.
-	nesting = 2
-)
+// maxMoves is far more than any generated workflow needs, so a seed that reaches it would never end.
+const maxMoves = 200_000
 
-// world is one seed. Everything that happens is a move in one queue; a move that
-// interrupts another at a store call stands for another process.
+// world is one seed. Everything that happens is a move in one queue, and only moves may touch the world.
 type world struct {
-	ctx context.Context
+	ctx  context.Context
+	seed uint64
 	*rand.Rand
 	now   time.Time
 	moves []move
-	depth int
 	// calm turns the faults off.
 	calm bool
 
-	disk store.Store
-	// files and pebble are nil if the disk is another store, whose power cannot be cut.
-	files  *vfs.MemFS
-	pebble *pebble.Store
-	// processes has one service for each depth, so that nothing in memory is shared between those that race.
-	processes [nesting + 1]*service.Service
-	workers   []*worker
-
+	host host
+	disk *disk
+	// processes counts the services that were made, so that each has random numbers of its own.
+	processes uint64
 	// tasks is the real executor, whose requests all go to the provider.
 	tasks    *task.Executor
 	provider *provider
 
 	witness *witness
 	tally   tally
-	err     error
+	// sources and history explain a failure: the generated workflows, and what happened to them.
+	sources, history []string
+	err              error
 }
 
 type move struct {
@@ -61,92 +50,49 @@ type move struct {
 	do   func()
 }
 
-// play plays one seed on the given empty store, or with nil on Pebble.
-func play(ctx context.Context, seed uint64, seen tally, disk store.Store) (err error) {
-	w := &world{ctx: ctx, Rand: rand.New(rand.NewPCG(seed, 0)), now: start, disk: disk, tally: seen, calm: true}
-	if disk == nil {
-		if err := w.mount(vfs.NewCrashableMem()); err != nil {
-			return err
-		}
-		defer func() { err = cmp.Or(err, w.pebble.Close()) }()
-	}
-	for i := range w.processes {
-		w.processes[i] = service.New(service.Config{
-			Store: faultyStore{w}, Waker: w, Notifier: w, PublicURL: "https://bide.test", ExpireItems: seed%2 == 0,
-			Now: func() time.Time { return w.now }, Entropy: rand.NewChaCha8([32]byte{byte(i), byte(seed), byte(seed >> 8)}),
-		})
-	}
-	w.provider = newProvider(w)
-	if w.tasks, err = task.New(task.Config{Transport: w.provider}); err != nil {
-		return err
-	}
-	main, mainRules := generateMain(w.Rand)
-	w.witness = newWitness(w, mainRules)
-	for _, source := range []string{generateChild(w.Rand), main} {
-		w.log("%s", source)
-		compiled, _, err := workflow.Parse("generated", []byte(source))
-		if err == nil {
-			w.witness.workflows[compiled.Name] = compiled
-			_, err = w.service().Apply(ctx, compiled, service.ApplyOptions{})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	w.calm = false
-	w.planOutsiders()
-	w.run()
-	if w.calm = true; w.err == nil {
-		w.witness.verdict()
-	}
-	return w.err
+// host runs the service in a world.
+type host interface {
+	// request makes an outsider's call, and then passes its error to answered, in this move or a later one.
+	request(name string, do call, answered func(error))
+	// next lets the next thing happen, and returns false if nothing is left.
+	next() bool
 }
 
-func (w *world) run() {
-	for count := 0; w.err == nil; count++ {
+// call uses the service. It may run on a goroutine of its own, so it must not touch the world.
+type call func(context.Context, *service.Service) error
+
+func newWorld(ctx context.Context, seed uint64, seen tally) *world {
+	w := &world{ctx: ctx, seed: seed, Rand: rand.New(rand.NewPCG(seed, 0)), now: start, tally: seen, calm: true}
+	w.provider = newProvider(w)
+	w.witness = newWitness(w)
+	w.tasks, w.err = task.New(task.Config{Transport: w.provider})
+	return w
+}
+
+// play generates the workflows, makes every move, and gives the verdict.
+func (w *world) play(on host) {
+	w.host = on
+	w.sources, w.witness.rules = generate(w.Rand)
+	w.apply(w.sources)
+	for count := 0; w.err == nil && on.next(); count++ {
 		if count == maxMoves {
 			w.fail("the runs never end")
 		}
-		switch due := w.witness.firstDue().Add(time.Millisecond); {
-		case len(w.witness.due) > 0 && (len(w.moves) == 0 || due.Add(sweepAfter).Before(w.moves[0].at)):
-			w.make(move{due.Add(sweepAfter), "sweep", w.sweep})
-		case len(w.moves) == 0:
-			return
-		case w.files != nil && w.fault(0.2):
-			w.cutPower()
-		default:
-			w.make(w.take(0))
-		}
+	}
+	if w.err == nil {
+		w.witness.verdict(service.New(service.Config{Store: w.disk, Now: func() time.Time { return w.now }}))
 	}
 }
 
-func (w *world) take(i int) move {
-	m := w.moves[i]
-	w.moves = slices.Delete(w.moves, i, i+1)
-	return m
-}
-
-// make gives each move a millisecond of its own, as ids from different processes need in order to be ordered.
-func (w *world) make(m move) {
-	if w.now = w.now.Add(time.Millisecond); m.at.After(w.now) {
-		w.now = m.at
-	}
-	w.log("%*s%s", 2*w.depth, "", m.name)
-	m.do()
-}
-
-// interleave lets a move that is about to happen do so now, in the middle of another.
-func (w *world) interleave() {
-	soon := slices.IndexFunc(w.moves, func(m move) bool { return m.at.After(w.now.Add(3 * time.Second)) })
-	if soon < 0 {
-		soon = len(w.moves)
-	}
-	if soon > 0 && w.depth < nesting {
-		w.depth++
-		w.make(w.take(w.IntN(soon)))
-		w.now = w.now.Add(time.Millisecond)
-		w.depth--
-	}
+// newService returns the service of a new process.
+func (w *world) newService(config service.Config) *service.Service {
+	w.processes++
+	var key [32]byte
+	copy(key[:], fmt.Sprint(w.seed, " ", w.processes))
+	config.Entropy = rand.NewChaCha8(key)
+	config.PublicURL = "https://bide.test"
+	config.TickGrace = w.witness.tickGrace
+	return service.New(config)
 }
 
 func (w *world) at(t time.Time, name string, do func()) {
@@ -154,78 +100,57 @@ func (w *world) at(t time.Time, name string, do func()) {
 	w.moves = slices.Insert(w.moves, i, move{t, name, do})
 }
 
+func (w *world) after(d time.Duration, name string, do func()) { w.at(w.now.Add(d), name, do) }
+
+func (w *world) take(i int) move {
+	m := w.moves[i]
+	w.moves = slices.Delete(w.moves, i, i+1)
+	return m
+}
+
 func (w *world) within(d time.Duration) time.Duration { return time.Duration(w.Int64N(int64(d))) }
 
 // fault is true in that many cases of a hundred.
 func (w *world) fault(percent float64) bool { return !w.calm && w.Float64()*100 < percent }
 
-func (w *world) service() *service.Service { return w.processes[w.depth] }
+// expect fails the seed on an error that no fault explains, and says whether there was none.
+func (w *world) expect(err error, allowed ...error) bool {
+	for _, kind := range append(allowed, errInjected) {
+		if errors.Is(err, kind) {
+			return false
+		}
+	}
+	if err != nil && !strings.Contains(err.Error(), errInjected.Error()) {
+		w.fail("unexpected error: %v", err)
+	}
+	return err == nil
+}
 
 func (w *world) saw(happening string) {
 	w.tally[happening]++
-	w.log("%*s(%s)", 2*w.depth+2, "", happening)
+	w.log("  (%s)", happening)
 }
 
 func (w *world) fail(format string, args ...any) { w.err = cmp.Or(w.err, fmt.Errorf(format, args...)) }
 
 func (w *world) log(format string, args ...any) {
+	line := w.now.Format("02 15:04:05.000 ") + fmt.Sprintf(format, args...)
+	w.history = append(w.history, line)
 	if *trace {
-		fmt.Printf(w.now.Format("02 15:04:05.000 ")+format+"\n", args...)
+		fmt.Println(line)
 	}
 }
 
-func (w *world) sweep() {
-	// An injected error leaves the item for the next sweep.
-	if recovered, _ := w.service().Sweep(w.ctx, sweepAfter); recovered > 0 {
-		w.saw("wake swept")
+// send makes an attempt that leaves for the outside world, and returns its outcome and how long that takes to come.
+func (w *world) send(run, path string, number int, request workflow.Call) (engine.Outcome, time.Duration) {
+	w.witness.attempted(run, path, number, request)
+	w.provider.buying = w.witness.orderOf(run).name + " " + path
+	outcome := w.tasks.Perform(w.ctx, request)
+	if w.provider.took > cutOffWithin && w.fault(15) {
+		w.after(w.within(5*time.Second), "cancel during an attempt", func() { w.cancel(run) })
 	}
+	return outcome, w.provider.took
 }
-
-// cutPower kills every worker, and drops every write that was not synced.
-func (w *world) cutPower() {
-	w.saw("power cut")
-	for _, worker := range w.workers {
-		worker.dead = true
-	}
-	w.workers = nil
-	files := w.files.CrashClone(vfs.CrashCloneCfg{})
-	if err := cmp.Or(w.pebble.Close(), w.mount(files)); err != nil {
-		w.fail("after a power cut: %v", err)
-	}
-}
-
-func (w *world) mount(files *vfs.MemFS) (err error) {
-	w.pebble, err = pebble.Open(pebble.Config{Dir: "data", FS: files})
-	w.files, w.disk = files, w.pebble
-	return err
-}
-
-// Arm implements wake.Waker, as badly as its contract allows.
-func (w *world) Arm(_ context.Context, armed wake.Wake) error {
-	deliver := func(at time.Time) {
-		w.at(at, fmt.Sprint("wake ", armed.Key.Partition, " ", armed.Cause), func() { w.wake(armed) })
-	}
-	switch {
-	case w.fault(8):
-		w.saw("wake lost")
-	case w.fault(8):
-		w.saw("wake doubled")
-		deliver(armed.At)
-		deliver(armed.At.Add(w.within(time.Second)))
-	case w.fault(8):
-		w.saw("wake late")
-		deliver(armed.At.Add(w.within(10 * time.Minute)))
-	case armed.At.After(w.now) && w.fault(15):
-		w.saw("wake early")
-		deliver(w.now.Add(w.within(armed.At.Sub(w.now))))
-	default:
-		deliver(armed.At)
-	}
-	return nil
-}
-
-// Disarm implements wake.Waker. It always comes too late.
-func (w *world) Disarm(context.Context, wake.Wake) error { return nil }
 
 // Notify implements service.Notifier.
 func (w *world) Notify(_ context.Context, message workflow.Notification) *engine.Failure {
@@ -234,4 +159,11 @@ func (w *world) Notify(_ context.Context, message workflow.Notification) *engine
 	}
 	w.witness.notified[message.ID] = message.Count
 	return nil
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

@@ -1,0 +1,46 @@
+package chaos
+
+import (
+	"maps"
+	"slices"
+
+	"bide/internal/ledger"
+)
+
+// jobsVerdict checks that every bulk job has finished, and that the jobs and the callers account for every rerun.
+func (x *witness) jobsVerdict() {
+	w := x.w
+	accounted := x.rerunsByHand
+	for _, id := range slices.Sorted(maps.Keys(x.jobs)) {
+		job := x.jobs[id]
+		if job.Status != ledger.JobDone {
+			w.fail("bulk job %s is %s, and nothing will wake it", id, job.Status)
+		}
+		if job.Listed && job.Done+job.Refused > job.Matched {
+			w.fail("bulk job %s matched %d runs, but did %d and was refused %d", id, job.Matched, job.Done, job.Refused)
+		}
+		if job.Done > 0 {
+			w.saw("bulk " + string(job.Action))
+		}
+		if job.Action == ledger.RerunRuns {
+			accounted += job.Done
+		}
+	}
+	reruns := 0
+	successors := map[string]string{}
+	for _, id := range x.order {
+		header := x.runs[id].header
+		if header.Source == ledger.FromRerun {
+			reruns++
+		} else if header.Source != ledger.FromRestart {
+			continue
+		}
+		if first := successors[header.Parent]; first != "" {
+			w.fail("run %s was done again twice, by %s and %s", header.Parent, first, id)
+		}
+		successors[header.Parent] = id
+	}
+	if reruns < accounted || reruns > accounted+x.rerunsInDoubt {
+		w.fail("there are %d reruns, but jobs and callers were told of %d, and %d answers were lost", reruns, accounted, x.rerunsInDoubt)
+	}
+}

@@ -8,11 +8,11 @@ type Claim struct {
 	// OnWait, unless nil, is called before Take waits, and what it returns is called afterwards.
 	OnWait func() (resume func())
 
-	pool     *Pool
-	laneName string
+	pool      *Pool
+	shareName string
 
-	// The pool's lock guards the rest. lane is nil while the claim neither holds nor waits.
-	lane       *lane
+	// The pool's lock guards the rest. share is nil while the claim neither holds nor waits.
+	share      *share
 	ticket     uint64
 	used, held int
 	// granted is nil unless the claim is waiting.

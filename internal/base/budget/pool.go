@@ -5,30 +5,30 @@ import (
 	"sync"
 )
 
-// Pool is an amount that claims draw on. Each claim is in a lane, which is usually a workflow.
+// Pool is an amount that claims draw on. Each claim is part of a share, which is usually a workflow's.
 //
-// Fairness: a lane may hold no more than it leaves free, and the last quarter of the pool is kept
-// for lanes that hold little. So lanes whose work hangs leave room for others. Lanes that wait are served
-// in turn, and within a lane the oldest claim comes first.
+// Fairness: a share may hold no more than it leaves free, and the last quarter of the pool is kept
+// for shares that hold little. So shares whose work hangs leave room for others. Shares that wait are served
+// in turn, and within a share the oldest claim comes first.
 //
 // Progress: claims grow while they hold room, so all holders could end up waiting for each other. To prevent that, one
-// claim of each lane, its leader, is exempt from the lane's share, and one leader at a time, the overdrawn one,
+// claim of each share, its leader, is exempt from those bounds, and one leader at a time, the overdrawn one,
 // is taken off the pool's books and never waits. The most in use is thus the capacity and one claim.
 type Pool struct {
 	capacity int
 	// allowance is what a claim may use before it draws on the pool.
 	allowance int
 
-	mu    sync.Mutex
-	free  int
-	lanes map[string]*lane
-	// queue has the lanes with waiting claims, the next to be served first.
-	queue     []*lane
+	mu     sync.Mutex
+	free   int
+	shares map[string]*share
+	// queue has the shares with waiting claims, the next to be served first.
+	queue     []*share
 	overdrawn *Claim
 	tickets   uint64
 }
 
-type lane struct {
+type share struct {
 	// held leaves out the overdrawn claim, and members does not.
 	held, members int
 	leader        *Claim
@@ -38,7 +38,7 @@ type lane struct {
 
 // NewPool returns a pool that is all free.
 func NewPool(capacity, allowance int) *Pool {
-	return &Pool{capacity: capacity, allowance: allowance, free: capacity, lanes: map[string]*lane{}}
+	return &Pool{capacity: capacity, allowance: allowance, free: capacity, shares: map[string]*share{}}
 }
 
 // Capacity is the size of the pool.
@@ -52,7 +52,7 @@ func (p *Pool) Contended() bool {
 }
 
 // Claim returns a claim that holds nothing yet.
-func (p *Pool) Claim(lane string) *Claim { return &Claim{pool: p, laneName: lane} }
+func (p *Pool) Claim(shareName string) *Claim { return &Claim{pool: p, shareName: shareName} }
 
 // cover gives a claim all that it uses. If it must wait for that, cover returns a channel that is closed when the wait is over.
 func (p *Pool) cover(c *Claim) <-chan struct{} {
@@ -66,8 +66,8 @@ func (p *Pool) coverNow(c *Claim) bool {
 	if c.closed || c.used <= max(c.held, p.allowance) {
 		return true
 	}
-	l := p.join(c)
-	if len(l.waiting) > 0 && !l.before(c, l.waiting[0]) {
+	s := p.join(c)
+	if len(s.waiting) > 0 && !s.before(c, s.waiting[0]) {
 		return false
 	}
 	overdrawn := p.overdrawn
@@ -78,40 +78,40 @@ func (p *Pool) coverNow(c *Claim) bool {
 	return granted
 }
 
-func (p *Pool) join(c *Claim) *lane {
-	if c.lane != nil {
-		return c.lane
+func (p *Pool) join(c *Claim) *share {
+	if c.share != nil {
+		return c.share
 	}
-	c.lane = p.lanes[c.laneName]
-	if c.lane == nil {
-		c.lane = &lane{}
-		p.lanes[c.laneName] = c.lane
+	c.share = p.shares[c.shareName]
+	if c.share == nil {
+		c.share = &share{}
+		p.shares[c.shareName] = c.share
 	}
-	c.lane.members++
+	c.share.members++
 	p.tickets++
 	c.ticket = p.tickets
-	return c.lane
+	return c.share
 }
 
-func (l *lane) before(a, b *Claim) bool {
-	return a == l.leader || b != l.leader && a.ticket < b.ticket
+func (s *share) before(a, b *Claim) bool {
+	return a == s.leader || b != s.leader && a.ticket < b.ticket
 }
 
 // grant gives a claim what it lacks, if the rules allow that.
 func (p *Pool) grant(c *Claim) bool {
-	l, more := c.lane, c.used-c.held
+	s, more := c.share, c.used-c.held
 	if c == p.overdrawn {
 		c.held = c.used
 		return true
 	}
 	left := p.free - more
 	plentiful := left >= p.capacity/4
-	modest := (l.held+more)*16 <= p.free || l.held == 0 && left >= 0 && more <= max(p.capacity/256, 1)
-	if modest || plentiful && l.held+more <= left {
+	modest := (s.held+more)*16 <= p.free || s.held == 0 && left >= 0 && more <= max(p.capacity/256, 1)
+	if modest || plentiful && s.held+more <= left {
 		p.book(c, more)
 		return true
 	}
-	if l.leader != nil && l.leader != c {
+	if s.leader != nil && s.leader != c {
 		return false
 	}
 	switch {
@@ -124,7 +124,7 @@ func (p *Pool) grant(c *Claim) bool {
 	default:
 		return false
 	}
-	l.leader = c
+	s.leader = c
 	return true
 }
 
@@ -132,31 +132,31 @@ func (p *Pool) grant(c *Claim) bool {
 func (p *Pool) book(c *Claim, change int) {
 	c.held += change
 	if c != p.overdrawn {
-		c.lane.held += change
+		c.share.held += change
 		p.free -= change
 	}
 }
 
 func (p *Pool) enqueue(c *Claim) {
-	l := c.lane
-	if len(l.waiting) == 0 {
-		p.queue = append(p.queue, l)
+	s := c.share
+	if len(s.waiting) == 0 {
+		p.queue = append(p.queue, s)
 	}
-	place := len(l.waiting)
-	for place > 0 && l.before(c, l.waiting[place-1]) {
+	place := len(s.waiting)
+	for place > 0 && s.before(c, s.waiting[place-1]) {
 		place--
 	}
-	l.waiting = slices.Insert(l.waiting, place, c)
+	s.waiting = slices.Insert(s.waiting, place, c)
 	c.granted = make(chan struct{})
 }
 
-// dequeue ends a claim's wait, and sends its lane to the back of the queue.
+// dequeue ends a claim's wait, and sends its share to the back of the queue.
 func (p *Pool) dequeue(c *Claim) {
-	l := c.lane
-	l.waiting = slices.DeleteFunc(l.waiting, func(other *Claim) bool { return other == c })
-	p.queue = slices.DeleteFunc(p.queue, func(other *lane) bool { return other == l })
-	if len(l.waiting) > 0 {
-		p.queue = append(p.queue, l)
+	s := c.share
+	s.waiting = slices.DeleteFunc(s.waiting, func(other *Claim) bool { return other == c })
+	p.queue = slices.DeleteFunc(p.queue, func(other *share) bool { return other == s })
+	if len(s.waiting) > 0 {
+		p.queue = append(p.queue, s)
 	}
 	close(c.granted)
 	c.granted = nil
@@ -174,11 +174,11 @@ func (p *Pool) serve() {
 	}
 }
 
-// shrink lowers what a claim uses, and ends any wait of its. One that then draws on nothing leaves its lane.
+// shrink lowers what a claim uses, and ends any wait of its. One that then draws on nothing leaves its share.
 func (p *Pool) shrink(c *Claim, used int) {
 	c.used = used
-	l := c.lane
-	if l == nil {
+	s := c.share
+	if s == nil {
 		return
 	}
 	if c.granted != nil {
@@ -194,16 +194,16 @@ func (p *Pool) shrink(c *Claim, used int) {
 }
 
 func (p *Pool) leave(c *Claim) {
-	l := c.lane
-	c.lane = nil
+	s := c.share
+	c.share = nil
 	if p.overdrawn == c {
 		p.overdrawn = nil
 	}
-	if l.leader == c {
-		l.leader = nil
+	if s.leader == c {
+		s.leader = nil
 	}
-	l.members--
-	if l.members == 0 {
-		delete(p.lanes, c.laneName)
+	s.members--
+	if s.members == 0 {
+		delete(p.shares, c.shareName)
 	}
 }

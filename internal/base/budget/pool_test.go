@@ -8,10 +8,10 @@ import (
 	"pgregory.net/rapid"
 )
 
-// fill asks for one unit after another in a lane, and returns how many it got.
-func fill(p *Pool, lane string, count int) (granted int) {
+// fill asks for one unit after another in a share, and returns how many it got.
+func fill(p *Pool, share string, count int) (granted int) {
 	for range count {
-		if p.Claim(lane).Ask(1) == nil {
+		if p.Claim(share).Ask(1) == nil {
 			granted++
 		}
 	}
@@ -27,21 +27,21 @@ func isClosed(granted <-chan struct{}) bool {
 	}
 }
 
-func TestLanesThatHoardLeaveRoomForASmallOne(t *testing.T) {
+func TestSharesThatHoardLeaveRoomForASmallOne(t *testing.T) {
 	for _, hoarders := range []int{1, 2, 45} {
 		p := NewPool(1000, 0)
-		for lane := range hoarders {
-			if got := fill(p, fmt.Sprint(lane), 1000); got == 0 || got > 501 {
-				t.Errorf("lane %d of %d got %d", lane, hoarders, got)
+		for share := range hoarders {
+			if got := fill(p, fmt.Sprint(share), 1000); got == 0 || got > 501 {
+				t.Errorf("share %d of %d got %d", share, hoarders, got)
 			}
 		}
 		if fill(p, "payments", 1) != 1 {
-			t.Errorf("a payment waits beside %d lanes", hoarders)
+			t.Errorf("a payment waits beside %d shares", hoarders)
 		}
 	}
 }
 
-func TestLanesAreServedInTurn(t *testing.T) {
+func TestSharesAreServedInTurn(t *testing.T) {
 	p := NewPool(100, 0)
 	first, second, other := p.Claim("a"), p.Claim("a"), p.Claim("b")
 	holder := p.Claim("c")
@@ -58,8 +58,8 @@ func TestLanesAreServedInTurn(t *testing.T) {
 
 func TestAClaimWithinItsAllowanceNeverWaits(t *testing.T) {
 	p := NewPool(100, 10)
-	for lane := range 50 {
-		p.Claim(fmt.Sprint(lane)).Ask(60)
+	for share := range 50 {
+		p.Claim(fmt.Sprint(share)).Ask(60)
 	}
 	if !p.Claim("0").TryTake(10) || p.Claim("0").TryTake(11) {
 		t.Error("the allowance is not 10")
@@ -79,8 +79,8 @@ func TestGrowingClaimsAllFinishWithinTheCapacityAndOneClaim(t *testing.T) {
 		p := NewPool(capacity, rapid.IntRange(0, 20).Draw(t, "allowance"))
 		var open []*work
 		for range rapid.IntRange(1, 30).Draw(t, "claims") {
-			lane := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "lane")
-			open = append(open, &work{claim: p.Claim(lane), growths: rapid.SliceOfN(rapid.IntRange(1, 700), 1, 4).Draw(t, "growths")})
+			share := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "share")
+			open = append(open, &work{claim: p.Claim(share), growths: rapid.SliceOfN(rapid.IntRange(1, 700), 1, 4).Draw(t, "growths")})
 		}
 		for len(open) > 0 {
 			able := slices.DeleteFunc(slices.Clone(open), func(w *work) bool { return w.granted != nil && !isClosed(w.granted) })
@@ -108,8 +108,8 @@ func TestGrowingClaimsAllFinishWithinTheCapacityAndOneClaim(t *testing.T) {
 				t.Fatalf("%d are held, %d of them by one claim", sum, largest)
 			}
 		}
-		if p.free != capacity || len(p.lanes) > 0 || p.Contended() {
-			t.Fatalf("%d are free at the end, in %d lanes", p.free, len(p.lanes))
+		if p.free != capacity || len(p.shares) > 0 || p.Contended() {
+			t.Fatalf("%d are free at the end, in %d shares", p.free, len(p.shares))
 		}
 	})
 }

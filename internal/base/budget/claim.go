@@ -1,6 +1,9 @@
 package budget
 
-import "context"
+import (
+	"context"
+	"runtime"
+)
 
 // Claim is what one piece of work holds of a pool. It is safe for concurrent use.
 // A nil Claim has room for everything, and so never waits.
@@ -37,9 +40,16 @@ func (c *Claim) Take(ctx context.Context, amount int) error {
 	c.used += amount
 	granted := c.pool.cover(c)
 	c.pool.mu.Unlock()
-	if granted == nil {
-		return nil
+	if granted != nil {
+		if err := c.await(ctx, granted); err != nil {
+			return err
+		}
 	}
+	c.collectGarbage()
+	return nil
+}
+
+func (c *Claim) await(ctx context.Context, granted <-chan struct{}) error {
 	if c.OnWait != nil {
 		defer c.OnWait()()
 	}
@@ -48,6 +58,14 @@ func (c *Claim) Take(ctx context.Context, amount int) error {
 	case <-ctx.Done():
 	}
 	return ctx.Err()
+}
+
+// collectGarbage frees what a very large claim has left, before this one builds on top of it. Go's limit is a soft
+// one: its collector does not keep up with such claims in a row, and the process would pass its memory.
+func (c *Claim) collectGarbage() {
+	if c.pool.uncollected.Load() && c.Held() > 0 && c.pool.uncollected.Swap(false) {
+		runtime.GC()
+	}
 }
 
 // TryTake is Take if that would not wait, and else does nothing.

@@ -3,6 +3,7 @@ package budget
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Pool is an amount that claims draw on. Each claim is part of a share, which is usually a workflow's.
@@ -18,6 +19,8 @@ type Pool struct {
 	capacity int
 	// allowance is what a claim may use before it draws on the pool.
 	allowance int
+	// uncollected says that one claim has given back more than the capacity, which is garbage until Go collects it.
+	uncollected atomic.Bool
 
 	mu     sync.Mutex
 	free   int
@@ -183,6 +186,9 @@ func (p *Pool) shrink(c *Claim, used int) {
 	}
 	if c.granted != nil {
 		p.dequeue(c)
+	}
+	if c.held-used > p.capacity {
+		p.uncollected.Store(true)
 	}
 	if used > p.allowance {
 		p.book(c, min(used-c.held, 0))

@@ -2,6 +2,7 @@ package budget
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -63,6 +64,30 @@ func TestAClaimWithinItsAllowanceNeverWaits(t *testing.T) {
 	}
 	if !p.Claim("0").TryTake(10) || p.Claim("0").TryTake(11) {
 		t.Error("the allowance is not 10")
+	}
+}
+
+func TestWhatAVeryLargeClaimLeftIsCollectedBeforeTheNextGoesOn(t *testing.T) {
+	p := NewPool(100, 10)
+	collects := func(amount int) bool {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		claim := p.Claim("a")
+		defer claim.Close()
+		if err := claim.Take(t.Context(), amount); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		return after.NumForcedGC > before.NumForcedGC
+	}
+	if collects(100) || collects(101) {
+		t.Error("a claim that fits the pool causes a collection")
+	}
+	if collects(10) {
+		t.Error("small work pays for the collection")
+	}
+	if !collects(50) || collects(50) {
+		t.Error("the garbage is not collected exactly once")
 	}
 }
 

@@ -76,7 +76,8 @@ func TestAValueUnderTheNameOfACredentialIsMasked(t *testing.T) {
 func TestWhatOnlyResemblesACredentialStays(t *testing.T) {
 	v := decode(t, `[{"password": null}, {"password": ""}, {"password": true}, {"password": "***"}, {"password_hint": "the cat's name"},
 		{"token": "next-page-1", "authorization": "iauth_12345", "cookie": "oat and raisin"},
-		"password: is missing", "?has_password=true&password=&a=b", "{\"password\": null}", "</password> done", "https://ann@x.test:8080/a:b@c"]`)
+		"password: is missing", "?has_password=true&password=&a=b", "{\"password\": null}", "</password> done",
+		"<password nil=\"true\"/> none", "<password_hint>the cat</password_hint>", "Authorization: pending", "Cookie: two for a=1", "https://ann@x.test:8080/a:b@c"]`)
 	if got, changed := mask.Following().Value(v); changed {
 		t.Errorf("got %v", got)
 	}
@@ -86,19 +87,25 @@ func TestACredentialInsideTextIsMaskedAndFollowed(t *testing.T) {
 	const credential = "t0ken/+&value"
 	encoded := url.QueryEscape(credential)
 	for text, want := range map[string]string{
-		"https://x.test/a?b=1&API_KEY=" + encoded + "&c=2#d":            "https://x.test/a?b=1&API_KEY=***&c=2#d",
-		"access_token=" + encoded + "&scope=repo":                       "access_token=***&scope=repo",
-		"user%5Bpassword%5D=" + encoded + "&a=1":                        "user%5Bpassword%5D=***&a=1",
-		"next=" + url.QueryEscape("/a?idToken="+encoded+"&b=1"):         "next=%2Fa%3FidToken%3D***%26b%3D1",
-		`got {"a": 1, "client_secret" : "t0ken\/+\u0026value", "b": 2}`: `got {"a": 1, "client_secret" : "***", "b": 2}`,
-		`"{\"password\":\"` + credential + `\",\"b\":2}"`:               `"{\"password\":\"***\",\"b\":2}"`,
-		`{"password": ["` + credential + `"], "b": 2}`:                  `{"password": ***, "b": 2}`,
-		`{"refresh_token": "` + credential:                              `{"refresh_token": "***`,
-		`{"Authorization": "Bearer ` + credential + `"}`:                `{"Authorization": "Bearer ***"}`,
-		"<a:Password>t0ken/+&amp;value</a:Password>":                    "<a:Password>***</a:Password>",
-		`<login password="` + credential + `"/>`:                        `<login password="***"/>`,
-		"; name=\"password\"\r\n\r\n" + credential + "\r\n--b":          "; name=\"password\"\r\n\r\n***\r\n--b",
-		"https://ann:" + encoded + "@x.test/":                           "https://ann:***@x.test/",
+		"https://x.test/a?b=1&API_KEY=" + encoded + "&c=2#d":                 "https://x.test/a?b=1&API_KEY=***&c=2#d",
+		"access_token=" + encoded + "&scope=repo":                            "access_token=***&scope=repo",
+		"user%5Bpassword%5D=" + encoded + "&a=1":                             "user%5Bpassword%5D=***&a=1",
+		"next=" + url.QueryEscape("/a?idToken="+encoded+"&b=1"):              "next=%2Fa%3FidToken%3D***%26b%3D1",
+		`got {"a": 1, "client_secret" : "t0ken\/+\u0026value", "b": 2}`:      `got {"a": 1, "client_secret" : "***", "b": 2}`,
+		`"{\"password\":\"` + credential + `\",\"b\":2}"`:                    `"{\"password\":\"***\",\"b\":2}"`,
+		`{"password": ["` + credential + `"], "b": 2}`:                       `{"password": ***, "b": 2}`,
+		`{"refresh_token": "` + credential:                                   `{"refresh_token": "***`,
+		`{"Authorization": "Bearer ` + credential + `"}`:                     `{"Authorization": "Bearer ***"}`,
+		"<a:Password>t0ken/+&amp;value</a:Password>":                         "<a:Password>***</a:Password>",
+		`<wsse:Password Type="urn:x#Text">t0ken/+&amp;value</wsse:Password>`: `<wsse:Password Type="urn:x#Text">***</wsse:Password>`,
+		"<password>\n<![CDATA[" + credential + "]]></password>":              "<password>\n<![CDATA[***]]></password>",
+		"bad {'api_key': '" + credential + "', 'b': 2}":                      "bad {'api_key': '***', 'b': 2}",
+		"{'Authorization': 'Bearer " + credential + "'}":                     "{'Authorization': 'Bearer ***'}",
+		"GET /\r\nAuthorization: Bearer " + credential + "\r\nHost: x":       "GET /\r\nAuthorization: Bearer ***\r\nHost: x",
+		"Set-Cookie: sid=" + encoded + "; Path=/":                            "Set-Cookie: sid=***; Path=/",
+		`<login password="` + credential + `"/>`:                             `<login password="***"/>`,
+		"; name=\"password\"\r\n\r\n" + credential + "\r\n--b":               "; name=\"password\"\r\n\r\n***\r\n--b",
+		"https://ann:" + encoded + "@x.test/":                                "https://ann:***@x.test/",
 	} {
 		m := mask.Following()
 		if got := m.Text(text); got != want {

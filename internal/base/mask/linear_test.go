@@ -30,25 +30,39 @@ func TestMaskingTakesAboutOneLookupForEachByteHoweverManySecretsOverlap(t *testi
 	}
 }
 
-func BenchmarkHide4MB(b *testing.B) {
-	users := make([]any, 100_000)
+// passwords returns about that many bytes of JSON, with another password in every forty.
+func passwords(size int) any {
+	users := make([]any, size/40)
 	for i := range users {
 		users[i] = map[string]any{"password": fmt.Sprintf("%024x", i*2654435761)}
 	}
+	return users
+}
+
+// BenchmarkHide shows time in proportion to the data where a case has the same MB/s at both sizes.
+func BenchmarkHide(b *testing.B) {
+	repeated := func(text string) func(int) any {
+		return func(size int) any { return strings.Repeat(text, size/len(text)) }
+	}
 	for _, c := range []struct {
 		name  string
-		value any
+		build func(size int) any
 	}{
-		{"322 overlapping cookies", overlapping(322, 4<<20, "")},
-		{"322 cookies that nearly match", overlapping(322, 4<<20, "b")},
-		{"100,000 passwords", users},
-		{"JSON that never closes", strings.Repeat(`{"password":`, 4<<20/12)},
+		{"322 overlapping cookies", func(size int) any { return overlapping(322, size, "") }},
+		{"322 cookies that nearly match", func(size int) any { return overlapping(322, size, "b") }},
+		{"passwords", passwords},
+		{"JSON that never closes", repeated(`{"password":`)},
+		{"XML that never closes", repeated(`<password `)},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				Following().Hide(c.value)
-			}
-		})
+		for _, megabytes := range []int{1, 4} {
+			b.Run(fmt.Sprintf("%s/%d MB", c.name, megabytes), func(b *testing.B) {
+				v := c.build(megabytes << 20)
+				b.SetBytes(int64(megabytes << 20))
+				b.ReportAllocs()
+				for b.Loop() {
+					Following().Hide(v)
+				}
+			})
+		}
 	}
 }

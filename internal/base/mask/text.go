@@ -8,9 +8,9 @@ import (
 )
 
 // appendNamed appends where credentials stand under their names inside a text: in a query or a
-// form, in JSON, in an XML element, in a multipart form, or as the password of a URL.
+// form, in JSON, in an XML element, in a multipart form, in a header's line, or as the password of a URL.
 func (s *search) appendNamed(spans []span, text []byte) []span {
-	for _, separator := range []byte("=:>") {
+	for _, separator := range []byte("=:<") {
 		// Reading goes on after each value, so no byte is read twice for one separator.
 		for at := 0; at < len(text); {
 			skip := bytes.IndexByte(text[at:], separator)
@@ -23,7 +23,7 @@ func (s *search) appendNamed(spans []span, text []byte) []span {
 				spans, at = s.appendParameter(spans, text, at)
 			case ':':
 				spans, at = s.appendMember(spans, text, at)
-			case '>':
+			case '<':
 				spans, at = s.appendElement(spans, text, at)
 			}
 		}
@@ -41,7 +41,7 @@ func (s *search) appendParameter(spans []span, text []byte, at int) ([]span, int
 		return spans, start
 	}
 	ends := "&;#\"\\<> \t\r\n"
-	if start < len(text) && (text[start] == '"' || text[start] == '\'') {
+	if start < len(text) && isQuote(text[start]) {
 		ends = string(text[start])
 		start++
 	}
@@ -82,17 +82,17 @@ func (s *search) appendMember(spans []span, text []byte, at int) ([]span, int) {
 	if bytes.HasPrefix(text[at:], []byte("://")) {
 		return s.appendLogin(spans, text, at+len("://"))
 	}
-	before, isQuoted := bytes.CutSuffix(bytes.TrimRight(text[:at], " "), []byte(`"`))
-	if !isQuoted {
-		return spans, at + 1
+	key := bytes.TrimRight(text[:at], " ")
+	if len(key) == 0 || !isQuote(key[len(key)-1]) {
+		return s.appendHeaderLine(spans, text, at)
 	}
-	in, before := nameEnding(before)
-	if in == elsewhere || !bytes.HasSuffix(before, []byte(`"`)) {
+	in, before := nameEnding(key[:len(key)-1])
+	if in == elsewhere || !bytes.HasSuffix(before, key[len(key)-1:]) {
 		return spans, at + 1
 	}
 	// In a form, a space is a plus.
 	start := len(text) - len(bytes.TrimLeft(text[at+1:], " +\t\r\n"))
-	isString := start < len(text) && text[start] == '"'
+	isString := start < len(text) && isQuote(text[start])
 	if in != underCredential && !isString {
 		return spans, start
 	}
@@ -100,12 +100,12 @@ func (s *search) appendMember(spans []span, text []byte, at int) ([]span, int) {
 	end := endOfJSON(text, start)
 	content, base := string(text[start:end]), start
 	if isString {
-		content, base = strings.TrimSuffix(content[1:], `"`), start+1
+		content, base = strings.TrimSuffix(content[1:], content[:1]), start+1
 	}
 	if in != underCredential {
 		return s.appendHeader(spans, in, content, base), end
 	}
-	// What is not JSON has been cut short, or has lost its escapes in an outer layer.
+	// What is not JSON has been cut short, has lost its escapes in an outer layer, or is in single quotes as Python prints it.
 	var member any = content
 	decoder := json.NewDecoder(bytes.NewReader(text[start:end]))
 	decoder.UseNumber()
@@ -114,6 +114,24 @@ func (s *search) appendMember(spans []span, text []byte, at int) ([]span, int) {
 		spans = appendUnlessBlank(spans, content, base)
 	}
 	return spans, end
+}
+
+// appendHeaderLine reads what follows the ":" at text[at], as in a request that an error page repeats.
+func (s *search) appendHeaderLine(spans []span, text []byte, at int) ([]span, int) {
+	in, before := nameEnding(text[:at])
+	startsLine := len(before) == 0 || before[len(before)-1] == '\n'
+	if !startsLine || in == elsewhere || in == underCredential {
+		return spans, at + 1
+	}
+	start := len(text) - len(bytes.TrimLeft(text[at+1:], " "))
+	end := endAt(text, start, "\r\n")
+	line := string(text[start:end])
+	// Prose can begin a line with "Cookie:" too.
+	name, _, isPair := strings.Cut(line, "=")
+	if !knownScheme.MatchString(line) && (!isPair || strings.Contains(name, " ")) {
+		return spans, start
+	}
+	return s.appendHeader(spans, in, line, start), end
 }
 
 // appendLogin reads the authority of a URL, which starts at text[start].
@@ -135,15 +153,28 @@ func (s *search) appendLogin(spans []span, text []byte, start int) ([]span, int)
 	return appendUnlessBlank(spans, password, start+len(user)+len(":")), end
 }
 
-// appendElement reads what follows the ">" at text[at].
+// appendElement reads what follows the "<" at text[at].
 func (s *search) appendElement(spans []span, text []byte, at int) ([]span, int) {
-	start := at + 1
-	in, before := nameEnding(text[:at])
-	if prefix, hasPrefix := bytes.CutSuffix(before, []byte(":")); hasPrefix {
-		_, before = nameEnding(prefix)
+	nameEnd := at + 1
+	for nameEnd < len(text) && (isInName(text[nameEnd]) || text[nameEnd] == ':') {
+		nameEnd++
 	}
-	if in != underCredential || !bytes.HasSuffix(before, []byte("<")) {
-		return spans, start
+	name := text[at+1 : nameEnd]
+	if placeUnderName(name[bytes.LastIndexByte(name, ':')+1:]) != underCredential {
+		return spans, nameEnd
+	}
+	tagEnd := endAt(text, nameEnd, "<>")
+	if tagEnd == len(text) || text[tagEnd] == '<' || text[tagEnd-1] == '/' {
+		return spans, tagEnd
+	}
+
+	const openData, closeData = "<![CDATA[", "]]>"
+	start := tagEnd + 1
+	if data, isData := bytes.CutPrefix(bytes.TrimLeft(text[start:], " \t\r\n"), []byte(openData)); isData {
+		start = len(text) - len(data)
+		content, _, _ := bytes.Cut(data, []byte(closeData))
+		s.learn(string(content))
+		return appendUnlessBlank(spans, string(content), start), start + len(content)
 	}
 	end := endAt(text, start, "<")
 	content := string(text[start:end])
@@ -162,6 +193,8 @@ func nameEnding(text []byte) (place, []byte) {
 
 func isInName(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' }
 
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
+
 // endAt returns the first place from start on that holds one of the characters, or the end of text.
 func endAt(text []byte, start int, characters string) int {
 	if length := bytes.IndexAny(text[start:], characters); length >= 0 {
@@ -173,23 +206,26 @@ func endAt(text []byte, start int, characters string) int {
 // endOfJSON returns the end of the JSON value that starts at text[start], or of text if the value has none.
 // Unlike a decoder it gets past what is not valid.
 func endOfJSON(text []byte, start int) int {
-	if start == len(text) || strings.IndexByte(`"[{`, text[start]) < 0 {
+	if start == len(text) || strings.IndexByte(`"'[{`, text[start]) < 0 {
 		return endAt(text, start, ",]} \t\r\n")
 	}
-	depth, inString := 0, false
+	depth := 0
+	var quote byte // of the string that is open, if one is
 	for at := start; at < len(text); at++ {
 		switch c := text[at]; {
-		case inString && c == '\\':
+		case quote != 0 && c == '\\':
 			at++
-		case c == '"':
-			inString = !inString
-		case inString:
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+		case isQuote(c):
+			quote = c
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':
 			depth--
 		}
-		if depth == 0 && !inString {
+		if depth == 0 && quote == 0 {
 			return at + 1
 		}
 	}

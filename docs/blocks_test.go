@@ -47,7 +47,7 @@ func blocks(t *testing.T, page string) (found []block) {
 func pages() []string {
 	own, _ := filepath.Glob("*.md")
 	examples, _ := filepath.Glob("../examples/*/README.md")
-	return slices.Concat(own, examples, []string{"../README.md"})
+	return slices.Concat(own, examples, []string{"../README.md", "../CHANGELOG.md"})
 }
 
 func indented(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") + "\n" }

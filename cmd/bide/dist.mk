@@ -12,7 +12,7 @@ dist: ## dist/: an archive for each of PLATFORMS, and their checksums
 		CGO_ENABLED=0 GOOS=$${platform%_*} GOARCH=$${platform#*_} \
 			go build -trimpath -ldflags '-s -w -X bide/internal/entry/cli.release=$(VERSION)' -o dist/$$program ./cmd/bide; \
 		git -c tar.umask=022 archive --prefix=$$name/ --add-file=dist/$$program -o dist/$$name.$$format \
-			HEAD docs examples ':(exclude)*.go' $(wildcard README.md LICENSE*); \
+			HEAD docs examples ':(exclude)*.go' $(wildcard README.md CHANGELOG.md LICENSE*); \
 		rm dist/$$program; \
 	done
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) bide_* > SHA256SUMS

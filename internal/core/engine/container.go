@@ -2,139 +2,126 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"bide/internal/core/workflow"
 )
 
-func (r *Run) beginBranch(b *Branch, branch *workflow.Branch) {
-	// Behind a shut gate, only the cases that handle it count, unless the step as a whole does.
+// containers opens the branches of branch and parallel steps, and ends every kind of container once its branches have ended.
+type containers struct {
+	draft     *draft
+	tree      *tree
+	past      *past
+	evaluator *evaluator
+	settler   *settler
+	races     *races
+	loops     *loops
+}
+
+// beginCases enters the first case of a branch step whose condition holds.
+func (c *containers) beginCases(b *Branch, cases []workflow.Case) {
+	// Behind a shut gate only the cases that handle it count, unless the step as a whole does.
 	onlyHandlers := b.Shut != nil && !b.Shut.handledBy(b.step().If)
-	if lane, taken := r.caseTakenBefore(b, branch); taken && !onlyHandlers {
-		r.enterCase(b, lane)
+	if index, taken := c.past.caseTaken(b, cases); taken && !onlyHandlers {
+		c.enterCase(b, index)
 		return
 	}
-	s := r.deciding(b) // one for all cases, so that they share a budget
-	for lane, c := range branch.Cases {
-		if onlyHandlers && !b.Shut.handledBy(c.If) {
+	// The cases share one scope, and so one budget.
+	s := c.evaluator.decidingScope(b)
+	for index, candidate := range cases {
+		if onlyHandlers && !b.Shut.handledBy(candidate.If) {
 			continue
 		}
-		if r.blocked(b, c.If.Relies) {
+		if c.settler.skipIfBlocked(b, candidate.If.Relies) {
 			return
 		}
-		if c.If.Expression != nil {
-			holds, err := c.If.Expression.Holds(s)
-			if r.failedOn(b, err) {
-				return
-			}
-			if !holds {
-				continue
-			}
+		holds, err := caseHolds(s, candidate)
+		if err != nil {
+			c.settler.failOnExpression(b, err)
+			return
 		}
-		r.enterCase(b, lane)
-		return
+		if holds {
+			c.enterCase(b, index)
+			return
+		}
 	}
 	if onlyHandlers {
-		r.skipBehindGate(b)
+		c.settler.skipBehindGate(b)
 	} else {
-		r.succeed(b, nil, nil)
+		c.settler.succeed(b, nil, nil)
 	}
 }
 
-func (r *Run) enterCase(b *Branch, lane int) {
-	if r.openLanes(b, 1) {
-		r.open(b, lane)
+func caseHolds(s *scope, c workflow.Case) (bool, error) {
+	if c.If.Expression == nil {
+		return true, nil
 	}
+	return c.If.Expression.Holds(s)
 }
 
-// caseTakenBefore keeps a resumed run in the case that it was in, unless the steps that decided that may have changed.
-func (r *Run) caseTakenBefore(b *Branch, branch *workflow.Branch) (int, bool) {
-	for i, c := range branch.Cases {
-		if c.If.ReadsSteps {
-			break
-		}
-		if slices.ContainsFunc(c.Steps, func(step *workflow.Step) bool { return r.progressed(b, step) }) {
-			return i, true
-		}
-	}
-	return 0, false
-}
-
-func (r *Run) beginParallel(b *Branch, parallel *workflow.Parallel, before EarlierStep) {
-	if !r.openLanes(b, len(parallel.Branches)) {
+func (c *containers) enterCase(b *Branch, index int) {
+	if failure := c.tree.openContainer(b, 1); failure != nil {
+		c.settler.failUnstarted(b, failure)
 		return
 	}
-	if parallel.First && before.Winner > 0 && before.Winner <= len(parallel.Branches) {
-		r.reopenRace(b, parallel, before)
+	c.tree.open(b, index)
+}
+
+func (c *containers) beginParallel(b *Branch, parallel *workflow.Parallel) {
+	if failure := c.tree.openContainer(b, len(parallel.Branches)); failure != nil {
+		c.settler.failUnstarted(b, failure)
 		return
 	}
-	for lane := range parallel.Branches {
-		r.open(b, lane)
+	if parallel.First && c.races.reopenIfWon(b, parallel) {
+		return
+	}
+	for index := range parallel.Branches {
+		c.tree.open(b, index)
 	}
 }
 
-// openLanes makes room for the container's branches, or fails it.
-func (r *Run) openLanes(b *Branch, width int) bool {
-	total := width
-	for _, other := range r.state.Branches {
-		if other.Open != nil && other.Open.Lanes != nil {
-			total += other.Open.Lanes.Width - 1
-		}
+// closeBranch tells a container that one of its branches has ended.
+func (c *containers) closeBranch(ended *Branch) {
+	b := ended.parent
+	container := b.container()
+	container.absorb(ended)
+	c.draft.touch(b)
+	c.draft.discard(ended)
+
+	if isRace(b.step()) {
+		c.races.branchEnded(b, ended)
+	} else if loop, ok := b.step().Action.(*workflow.Loop); ok {
+		c.loops.itemEnded(b, loop, ended)
 	}
-	if total > workflow.MaxOpenBranches {
-		r.blockInside(b, b.step())
-		r.fail(b, nil, &Failure{Code: "limit", Message: fmt.Sprintf(
-			"would have %d branches open at once, past the run's limit of %d; lower a loop's concurrency", total, workflow.MaxOpenBranches)})
-		return false
+	// The race or the loop may have ended the step, or opened another branch.
+	if b.Open != nil && container.Open == 0 {
+		c.end(b)
 	}
-	b.Open.Status, b.Open.Lanes = Running, &OpenLanes{Width: width}
-	return true
 }
 
-// closeLane tells a container that one of its branches has ended.
-func (r *Run) closeLane(lane *Branch) {
-	b, halted := lane.parent, r.halted(lane)
-	lanes := b.Open.Lanes
-	lanes.Open--
-	lanes.Fault = cmp.Or(lanes.Fault, lane.Fault)
-	lanes.Cut = lanes.Cut || lane.Cut || lane.Position < len(lane.steps)
-	lanes.Anew = lanes.Anew || lane.Anew
-	lanes.Shut = lanes.Shut.and(lane.Shut)
-	r.touch(b)
-	r.discard(lane)
+// absorb keeps what the container needs to know of a branch that has ended.
+func (c *OpenLanes) absorb(ended *Branch) {
+	c.Open--
+	c.Fault = cmp.Or(c.Fault, ended.Fault)
+	c.Cut = c.Cut || ended.Cut || !ended.atEnd()
+	c.Anew = c.Anew || ended.Anew
+	c.Shut = c.Shut.and(ended.Shut)
+}
 
-	switch action := b.step().Action.(type) {
-	case *workflow.Parallel:
-		if action.First {
-			lanes.BlockedBy = cmp.Or(lanes.BlockedBy, lane.BlockedBy)
-		}
-		if action.First && lane.Fault == nil && lane.BlockedBy == "" && !halted {
-			r.winRace(b, lane)
-			return
-		}
-	case *workflow.Loop:
-		if lane.Last.Blocked {
-			lanes.BlockedBy = cmp.Or(lanes.BlockedBy, lane.BlockedBy)
-		}
-		if failure := r.nextItem(b, action, lane, halted); failure != nil {
-			lanes.Shut = lanes.Shut.and(r.ownShut(b))
-			r.fail(b, nil, failure)
-			return
-		}
-	}
+// end ends a container that has no branch left.
+func (c *containers) end(b *Branch) {
+	container := b.container()
 	switch {
-	case lanes.Open > 0:
-	case lanes.Fault != nil:
-		if lanes.Halted {
-			r.blockInside(b, b.step())
+	case container.Fault != nil:
+		if container.Halted {
+			c.settler.blockInside(b)
 		}
-		r.failWith(b, lanes.Fault, verdict{status: Failed, failure: innerFailure(lanes.Fault)})
-	case lanes.Cut:
-		r.cutOff(b)
-	case lanes.BlockedBy != "" && lanes.Loop == nil: // a race that no branch could win
-		r.settle(b, verdict{status: Skipped, blockedBy: lanes.BlockedBy})
+		c.settler.failFor(b, container.Fault, verdict{failure: innerFailure(container.Fault)})
+	case container.Cut:
+		c.settler.cutOff(b)
+	case container.BlockedBy != "" && container.Loop == nil:
+		// It is a race that no branch could win.
+		c.settler.settle(b, verdict{status: Skipped, blockedBy: container.BlockedBy})
 	default:
-		r.settle(b, verdict{status: Succeeded, blockedBy: lanes.BlockedBy})
+		c.settler.settle(b, verdict{status: Succeeded, blockedBy: container.BlockedBy})
 	}
 }

@@ -1,21 +1,24 @@
 package engine
 
 import (
-	"strconv"
-	"strings"
 	"time"
 
-	"bide/internal/core/calendar"
+	"bide/internal/core/engine/credentials"
 )
+
+// The types of this file are stored, as those of state.go are.
 
 // Entry is one commit of a run: what happened, and how that changed the state.
 // It holds facts and not their causes, so reading it back evaluates nothing.
 type Entry struct {
-	Lines    []Line        `cbor:"1,keyasint,omitempty"`
-	Totals   Totals        `cbor:"2,keyasint"`
+	Lines []Line `cbor:"1,keyasint,omitempty"`
+	// Totals replace the state's.
+	Totals Totals `cbor:"2,keyasint"`
+	// Branches are those that opened or changed, without their Results.
 	Branches []*Branch     `cbor:"3,keyasint,omitempty"`
 	Results  []NotedResult `cbor:"4,keyasint,omitempty"`
-	Closed   []int         `cbor:"5,keyasint,omitempty"`
+	// Closed lists the ids of the branches that ended.
+	Closed []int `cbor:"5,keyasint,omitempty"`
 }
 
 // NotedResult is an addition to a branch's Results.
@@ -53,7 +56,7 @@ type Line struct {
 	// Input and Shown are the logs: masked JSON. Shown is the output, or the error if there is a Cause.
 	Input []byte `cbor:"11,keyasint,omitempty"`
 	Shown []byte `cbor:"12,keyasint,omitempty"`
-	// Kept is what later steps get in place of Shown, where that is masked or not logged.
+	// Kept is what later steps get in place of Shown, where that is masked or not logged. The caller must never show it.
 	Kept []byte `cbor:"13,keyasint,omitempty"`
 	// Hidden lists the credentials and secrets that occur in Kept.
 	Hidden []string `cbor:"20,keyasint,omitempty"`
@@ -66,11 +69,11 @@ type Heard struct {
 }
 
 // Data returns the step's real output or error as JSON, or nil if that is not kept.
-func (r *Line) Data() []byte {
-	if r.Kept != nil {
-		return r.Kept
+func (l *Line) Data() []byte {
+	if l.Kept != nil {
+		return l.Kept
 	}
-	return r.Shown
+	return l.Shown
 }
 
 // Cause is a failure without its data.
@@ -80,52 +83,18 @@ type Cause struct {
 	Status    int    `cbor:"3,keyasint,omitempty"`
 }
 
-func (r *Line) size() int { return len(r.Input) + len(r.Shown) + len(r.Kept) + totalLength(r.Hidden) }
-
-// SplitPath returns a path's step id and loop indices.
-func SplitPath(path string) (id string, indices []int) {
-	id, rest, inLoop := strings.Cut(path, ".")
-	if inLoop {
-		for part := range strings.SplitSeq(rest, ".") {
-			index, _ := strconv.Atoi(part)
-			indices = append(indices, index)
-		}
-	}
-	return id, indices
+func (l *Line) size() int {
+	return len(l.Input) + len(l.Shown) + len(l.Kept) + credentials.Size(l.Hidden)
 }
 
-// ItemPath returns the path of a step in one item of the loop at loopPath.
-func ItemPath(id, loopPath string, index int) string {
-	return id + indicesOf(loopPath) + "." + strconv.Itoa(index)
+// result returns the result that points to the line, which has that place in that entry.
+func (l *Line) result(entry, place int) Result {
+	return Result{Status: l.Status, Blocked: l.BlockedBy != "", Entry: entry, Line: place}
 }
 
-func indicesOf(path string) string {
-	if i := strings.IndexByte(path, '.'); i >= 0 {
-		return path[i:]
-	}
-	return ""
-}
-
-// Page is a part of a loop's list, as a JSON array.
+// Page is a part of a list, as a JSON array. It is not masked, and takes the place of any stored page with the same List and Number.
 type Page struct {
 	List   string
 	Number int
 	Items  []byte
-}
-
-// Archive is the run's own stored data, which never changes while it lives, and calendars.
-// The engine reads only what an expression reaches.
-type Archive interface {
-	Trigger() (any, error)
-	Page(list string, number int) ([]any, error)
-	// Scan visits the journal's entries from one number up to, and without, another.
-	Scan(from, to int, visit func(number int, e *Entry) error) error
-	// Value returns the data of a stored result, which load computes, so that large ones can be cached.
-	Value(of Result, load func() (any, error)) (any, error)
-	// Earlier returns what the journal's first entries say, for a run that was resumed.
-	Earlier(entries int, renamings Renamings) (*Earlier, error)
-	// InheritedKey returns the use of a step's key in the run that this one repeats, which is zero if there is none.
-	InheritedKey(firstPath string) (KeyUse, error)
-	// Calendar returns a calendar as it is now, or nil if there is none.
-	Calendar(name string) (*calendar.Calendar, error)
 }

@@ -4,174 +4,194 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
 
 	"bide/internal/base/value"
+	"bide/internal/core/engine/credentials"
 	"bide/internal/core/workflow"
 )
 
-// A page of a loop's list aims at pageBytes, and has at most pageItems.
-const (
-	pageBytes = 32 << 10
-	pageItems = 100
-)
+// loops opens the items of a loop over a list, and the passes of a loop with until.
+type loops struct {
+	workflow    *workflow.Workflow
+	state       *State
+	random      func() float64
+	pages       *pages
+	credentials *credentials.Tracker
+	tree        *tree
+	past        *past
+	evaluator   *evaluator
+	settler     *settler
+}
 
-func (r *Run) beginLoop(b *Branch, loop *workflow.Loop, before EarlierStep) {
-	progress := &Loop{FirstEntry: r.state.Entries}
-	if before.Loop != nil && (before.Loop.List != "") == (loop.Over != nil) && r.progressed(b, b.step()) {
-		// What succeeded before a resume is known by its index, so the list must stay the same.
-		*progress = *before.Loop
-		progress.Started = 0
-	} else if loop.Over != nil && !r.list(b, loop, progress) {
+func (l *loops) begin(b *Branch, loop *workflow.Loop) {
+	progress, failure := l.newProgress(b, loop)
+	if failure != nil {
+		l.settler.failUnstarted(b, failure)
 		return
 	}
 	width := 1
 	if loop.Over != nil {
 		width = min(loop.Concurrency, progress.Items)
 	}
-	if !r.openLanes(b, max(width, 1)) {
+	if failure := l.tree.openContainer(b, max(width, 1)); failure != nil {
+		l.settler.failUnstarted(b, failure)
 		return
 	}
-	b.Open.Lanes.Loop = progress
-	for range width {
-		r.openItem(b, Result{})
-	}
+	b.container().Loop = progress
 	if width == 0 {
-		r.succeed(b, nil, nil)
+		l.settler.succeed(b, nil, nil)
+		return
+	}
+	for range width {
+		l.openItem(b, Result{})
 	}
 }
 
-// list evaluates `over`, and stores its items.
-func (r *Run) list(b *Branch, loop *workflow.Loop, progress *Loop) bool {
-	over, err := loop.Over.Value(r.deciding(b))
-	items, isList := over.([]any)
-	if err == nil && !isList {
-		err = fmt.Errorf("over must be a list, but is %s", value.Kind(over))
+// newProgress returns the progress of a loop that has started no item.
+func (l *loops) newProgress(b *Branch, loop *workflow.Loop) (*Loop, *Failure) {
+	before := l.past.of(b).Loop
+	sameForm := before != nil && (before.List != "") == (loop.Over != nil)
+	if sameForm && l.past.progressed(b, b.step()) {
+		// What succeeded before a resume is known by its index, so the list must stay the same.
+		progress := *before
+		progress.Started = 0
+		return &progress, nil
 	}
-	if r.failedOn(b, err) {
-		return false
+	progress := &Loop{FirstEntry: l.state.Entries}
+	if loop.Over == nil {
+		return progress, nil
+	}
+	items, failure := l.evaluateList(b, loop)
+	if failure != nil {
+		return nil, failure
+	}
+	l.storeList(progress, items)
+	return progress, nil
+}
+
+func (l *loops) evaluateList(b *Branch, loop *workflow.Loop) ([]any, *Failure) {
+	over, err := loop.Over.Value(l.evaluator.decidingScope(b))
+	if err != nil {
+		return nil, expressionFailure(err)
+	}
+	items, isList := over.([]any)
+	if !isList {
+		return nil, expressionFailure(fmt.Errorf("over must be a list, but is %s", value.Kind(over)))
 	}
 	if len(items) > workflow.MaxLoopItems {
-		r.fail(b, nil, &Failure{Code: "limit", Message: fmt.Sprintf("has %d items, past a loop's limit of 10,000", len(items))})
-		return false
+		return nil, &Failure{Code: "limit", Message: fmt.Sprintf("has %d items, past a loop's limit of 10,000", len(items))}
 	}
-	size, err := value.Size(over)
-	_ = r.check(err)
-	r.state.Totals.Bytes += size
-	// The name is random, so that a stale worker cannot overwrite the list with another.
-	progress.List = strconv.FormatInt(int64(r.env.Random()*math.MaxInt64), 36)
-	progress.Items, progress.items = len(items), items
-	progress.PageSize = min(max(pageBytes*len(items)/max(size, 1), 1), pageItems)
-	for first := 0; first < len(items); first += progress.PageSize {
-		page := items[first:min(first+progress.PageSize, len(items))]
-		r.changes.Pages = append(r.changes.Pages, Page{List: progress.List, Number: first / progress.PageSize, Items: r.encode(page)})
-	}
-	r.storeListCredentials(progress)
-	r.entrySize += size
-	return true
+	return items, nil
 }
 
-func (r *Run) openItem(b *Branch, previous Result) {
-	progress := b.Open.Lanes.Loop
-	r.open(b, progress.Started).Previous = previous
+func (l *loops) storeList(progress *Loop, items []any) {
+	// The name is random, so that a stale worker cannot overwrite the list with another.
+	progress.List = strconv.FormatInt(int64(l.random()*math.MaxInt64), 36)
+	progress.Items = len(items)
+	progress.items = items
+	progress.PageSize = l.pages.writeList(progress.List, items)
+
+	// Most lists hold no credentials, and get no pages for them.
+	progress.Hidden = len(l.credentials.Masker().Found(items)) > 0
+	if !progress.Hidden {
+		return
+	}
+	number := 0
+	for page := range slices.Chunk(items, progress.PageSize) {
+		l.state.Totals.Bytes += l.credentials.StoreBeside(progress.List, number, page)
+		number++
+	}
+}
+
+func (l *loops) openItem(b *Branch, previous Result) {
+	progress := b.loop()
+	item := l.tree.open(b, progress.Started)
+	item.Previous = previous
 	progress.Started++
 }
 
-// nextItem starts the item after one that has ended, if there is to be one. A failure is the loop's own.
-func (r *Run) nextItem(b *Branch, loop *workflow.Loop, ended *Branch, halted bool) *Failure {
-	lanes := b.Open.Lanes
-	more := lanes.Loop.Started < lanes.Loop.Items
+// itemEnded starts the item after one that has ended, if there is to be one.
+func (l *loops) itemEnded(b *Branch, loop *workflow.Loop, ended *Branch) {
+	container := b.container()
+	if ended.Last.Blocked {
+		container.BlockedBy = cmp.Or(container.BlockedBy, ended.BlockedBy)
+	}
 	if loop.Over == nil {
-		// Each pass comes after the one before, so it lies behind that one's gates.
-		if ended.Shut != nil && !ended.Shut.handledBy(loop.Until) {
-			return nil
-		}
-		s := r.scope(ended)
-		s.previous = &ended.Last
-		if culprit := s.unreliable(loop.Until.Relies); halted || culprit != "" {
-			if lanes.Cut = lanes.Cut || halted; !halted && !r.env.Workflow.ByID[culprit].Within(b.step()) {
-				ended.BlockedBy = culprit
-				r.blockLanes(b, culprit)
-			}
-			lanes.BlockedBy = cmp.Or(lanes.BlockedBy, ended.BlockedBy)
-			if shut := r.ownShut(b); shut != nil && !halted {
-				shut.Causes = ended.addCauses(shut.Causes, []workflow.Reliance{loop.Until.Relies})
-				lanes.Shut = lanes.Shut.and(shut)
-				lanes.Fault = cmp.Or(lanes.Fault, shut.fault())
-			}
-			return nil
-		}
-		done, decided := r.passDecidedBefore(b, ended)
-		if !decided {
-			var err error
-			if done, err = loop.Until.Expression.Holds(s); err != nil {
-				return expressionFailure(fmt.Errorf("until: %w", err))
-			}
-		}
-		if more = !done; more && lanes.Loop.Started >= loop.Max {
-			return &Failure{Code: "loop_max", Message: fmt.Sprintf("ran its max of %d times, and its until still does not hold", loop.Max)}
-		}
+		l.passEnded(b, loop, ended)
+		return
 	}
-	if more && halted {
-		lanes.Cut = true
-	} else if more {
-		r.openItem(b, ended.Last)
+	if container.Loop.Started >= container.Loop.Items {
+		return
 	}
-	return nil
+	if l.tree.halted(ended) {
+		container.Cut = true
+		return
+	}
+	l.openItem(b, ended.Last)
 }
 
-func (r *Run) item(b *Branch) (any, error) {
-	loop := b.parent.Open.Lanes.Loop
-	if b.Lane < loop.firstItem || b.Lane >= loop.firstItem+len(loop.items) {
-		number := b.Lane / loop.PageSize
-		items, err := r.env.Archive.Page(loop.List, number)
-		if err != nil {
-			return nil, r.check(err)
-		}
-		if err := r.recallListCredentials(loop, number, items); err != nil {
-			return nil, err
-		}
-		loop.items, loop.firstItem = items, number*loop.PageSize
+// passEnded starts another pass of a loop with until, unless that holds or cannot be asked.
+func (l *loops) passEnded(b *Branch, loop *workflow.Loop, pass *Branch) {
+	// Each pass comes after the one before, so it lies behind that one's gates.
+	if pass.Shut != nil && !pass.Shut.handledBy(loop.Until) {
+		return
 	}
-	return loop.items[b.Lane-loop.firstItem], nil
+	if l.tree.halted(pass) {
+		container := b.container()
+		container.Cut = true
+		container.BlockedBy = cmp.Or(container.BlockedBy, pass.BlockedBy)
+		return
+	}
+	if culprit := pass.undelivered(loop.Until.Relies, pass.Last); culprit != "" {
+		l.stopUndecided(b, loop, pass, culprit)
+		return
+	}
+	done, err := l.untilHolds(b, loop, pass)
+	switch {
+	case err != nil:
+		l.fail(b, expressionFailure(fmt.Errorf("until: %w", err)))
+	case done:
+		// No pass is open, so the container ends.
+	case b.loop().Started >= loop.Max:
+		message := fmt.Sprintf("ran its max of %d times, and its until still does not hold", loop.Max)
+		l.fail(b, &Failure{Code: "loop_max", Message: message})
+	default:
+		l.openItem(b, pass.Last)
+	}
 }
 
-// assemble builds a loop's output from the records of its items' last steps.
-func (r *Run) assemble(record *Line, entry int) (any, error) {
-	id, _ := SplitPath(record.Path)
-	outputs := make([]any, record.Loop.Started)
-	step, known := r.env.Workflow.ByID[id]
-	if !known || step.Kind != "loop" {
-		return outputs, nil
+func (l *loops) untilHolds(b *Branch, loop *workflow.Loop, pass *Branch) (bool, error) {
+	if done, known := l.past.untilGave(b, pass); known {
+		return done, nil
 	}
-	last := workflow.Last(step.Action.(*workflow.Loop).Steps)
-	prefix, room := last.ID+indicesOf(record.Path)+".", value.MaxSize
-	var tooLarge error
-	err := r.scan(record.Loop.FirstEntry, entry+1, func(number int, e *Entry) error {
-		for i := range e.Lines {
-			item := &e.Lines[i]
-			digits, isLast := strings.CutPrefix(item.Path, prefix)
-			if item.Status != Succeeded || !isLast {
-				continue
-			}
-			index, err := strconv.Atoi(digits)
-			if err != nil || index >= len(outputs) {
-				continue
-			}
-			if outputs[index], tooLarge = r.data(item, number); tooLarge != nil {
-				return tooLarge
-			}
-			size, _ := value.Size(outputs[index])
-			if room -= size; room < 0 {
-				tooLarge = fmt.Errorf("the output of loop %s: %w", id, value.ErrTooLarge)
-				return tooLarge
-			}
-		}
-		return nil
-	})
-	if tooLarge != nil {
-		return nil, tooLarge
+	s := l.evaluator.scope(pass)
+	s.previous = &pass.Last
+	return loop.Until.Expression.Holds(s)
+}
+
+// stopUndecided lets a loop end whose until relies on a step that did not deliver. If it holds a gate, it is shut.
+func (l *loops) stopUndecided(b *Branch, loop *workflow.Loop, pass *Branch, culprit string) {
+	container := b.container()
+	if !l.workflow.ByID[culprit].Within(b.step()) {
+		pass.BlockedBy = culprit
+		l.settler.blockOutwards(b, culprit)
 	}
-	return outputs, r.check(err)
+	container.BlockedBy = cmp.Or(container.BlockedBy, pass.BlockedBy)
+
+	shut := ownShut(b)
+	if shut == nil {
+		return
+	}
+	shut.Causes = addCauses(shut.Causes, pass, []workflow.Reliance{loop.Until.Relies})
+	container.Shut = container.Shut.and(shut)
+	container.Fault = cmp.Or(container.Fault, shut.fault())
+}
+
+// fail ends the loop with a failure of its own. If it holds a gate, it is shut.
+func (l *loops) fail(b *Branch, failure *Failure) {
+	container := b.container()
+	container.Shut = container.Shut.and(ownShut(b))
+	l.settler.fail(b, nil, failure)
 }

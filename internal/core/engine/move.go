@@ -1,76 +1,18 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bide/internal/core/workflow"
 )
 
-// Renaming is what became of steps when a run moved to another version. The journal
-// is never written again, so its entries from before the move are read through this.
-type Renaming struct {
-	// Entries is the length that the journal had then.
-	Entries int `cbor:"1,keyasint"`
-	// IDs gives the new id for an old one.
-	IDs map[string]string `cbor:"2,keyasint"`
-}
-
-// Renamings lists a run's, oldest first.
-type Renamings []Renaming
-
-// removedPrefix makes an id that no step can have, for the records of a step that is gone.
-const removedPrefix = "-"
-
-// Before returns a visitor of entries that gives visit their steps under today's ids. It changes the entries.
-func (all Renamings) Before(visit func(int, *Entry) error) func(int, *Entry) error {
-	return func(number int, e *Entry) error {
-		for _, renaming := range all {
-			if number < renaming.Entries {
-				renaming.apply(e)
-			}
-		}
-		return visit(number, e)
-	}
-}
-
-func (n Renaming) apply(e *Entry) {
-	for i := range e.Lines {
-		record := &e.Lines[i]
-		record.Path = renamed(record.Path, n.IDs)
-		record.BlockedBy = renamed(record.BlockedBy, n.IDs)
-		record.StaleRead = renamed(record.StaleRead, n.IDs)
-	}
-}
-
-func renamed(path string, ids map[string]string) string {
-	id, _, _ := strings.Cut(path, ".")
-	if other, found := ids[id]; found {
-		return other + path[len(id):]
-	}
-	return path
-}
-
-// FirstPath returns a path as it was before any renaming. Keys and callback URLs are made from that.
-func (s *State) FirstPath(path string) string { return renamed(path, s.FirstIDs) }
-
-// PresentPath is the reverse of FirstPath.
-func (s *State) PresentPath(first string) string {
-	present := make(map[string]string, len(s.FirstIDs))
-	for id, firstID := range s.FirstIDs {
-		present[firstID] = id
-	}
-	return renamed(first, present)
-}
-
 // Move is the move of an ended run to another version of its workflow.
 type Move struct {
 	From, To *workflow.Workflow
-	// Done is what the run has done.
+	// Done is what the run has done, in the whole of its journal.
 	Done *Earlier
 	// Rename gives the new id of a step, or "" for one that is gone. What does not concern this run is passed over.
 	Rename map[string]string
@@ -79,84 +21,108 @@ type Move struct {
 // Apply notes the renaming in the state. If steps that have acted are missing in the new version,
 // and Rename does not say what became of them, it returns their ids instead and changes nothing.
 func (m Move) Apply(s *State) (missing []string, err error) {
-	// done has, for each step that must not run again, how many loops were around it.
-	done, known := map[string]int{}, map[string]bool{}
-	for path, step := range m.Done.Steps {
-		id, indices := SplitPath(path)
-		known[id] = true
-		if (step.Status == Succeeded || step.mayHaveActed()) && !strings.HasPrefix(id, removedPrefix) {
-			done[id] = len(indices)
+	plan := newMovePlan(m)
+	for _, old := range slices.Sorted(maps.Keys(m.Rename)) {
+		if err := plan.rename(old, m.Rename[old]); err != nil {
+			return nil, err
 		}
 	}
-	ids, err := m.newIDs(done, known)
-	if err != nil {
+	if err := plan.vacateTakenIDs(); err != nil {
 		return nil, err
 	}
-	for _, id := range slices.Sorted(maps.Keys(done)) {
-		if _, settled := ids[id]; !settled && !m.stays(id, done[id]) {
-			missing = append(missing, id)
-		}
-	}
-	if len(missing) == 0 && len(ids) > 0 {
-		s.rename(ids)
+	missing = plan.missing()
+	if len(missing) == 0 && len(plan.ids) > 0 {
+		s.rename(plan.ids)
 	}
 	return missing, nil
 }
 
-// stays says whether the new version has the step, and under the same paths, which another depth of loops would change.
-func (m Move) stays(id string, loops int) bool {
-	step := m.To.ByID[id]
-	return step != nil && step.Loops == loops
+// movePlan works out the part of a Move's Rename that concerns the run.
+type movePlan struct {
+	from, to *workflow.Workflow
+	// inJournal has the ids of the steps that have ended.
+	inJournal map[string]bool
+	// done has, for each step that must not run again, how many loops were around it.
+	done map[string]int
+	// ids gives the new id for an old one, and takenBy the reverse.
+	ids, takenBy map[string]string
 }
 
-// newIDs returns the part of Rename that concerns the run.
-func (m Move) newIDs(done map[string]int, known map[string]bool) (map[string]string, error) {
-	ids, takenBy := map[string]string{}, map[string]string{}
-	for _, old := range slices.Sorted(maps.Keys(m.Rename)) {
-		id := m.Rename[old]
-		loops, isDone := done[old]
-		if step := m.From.ByID[old]; step != nil && !isDone {
-			loops = step.Loops
-		}
-		stays := m.stays(old, loops)
-		switch {
-		case !known[old] && m.From.ByID[old] == nil, stays && (id == old || m.To.ByID[id] == nil):
-		case id == "":
-			ids[old] = removedPrefix + old
-		case m.To.ByID[id] == nil:
-			return nil, fmt.Errorf("step %s cannot become %.80q, since the current version has no such step", old, id)
-		case !m.stays(id, loops):
-			return nil, fmt.Errorf("step %s cannot become %s, which lies in another number of loops", old, id)
-		case takenBy[id] != "":
-			return nil, fmt.Errorf("steps %s and %s cannot both become %s", takenBy[id], old, id)
-		default:
-			ids[old], takenBy[id] = id, old
+func newMovePlan(m Move) *movePlan {
+	plan := &movePlan{
+		from: m.From, to: m.To,
+		inJournal: map[string]bool{}, done: map[string]int{},
+		ids: map[string]string{}, takenBy: map[string]string{},
+	}
+	for path, step := range m.Done.Steps {
+		id, indices := SplitPath(path)
+		plan.inJournal[id] = true
+		acted := step.Status == Succeeded || step.mayHaveActed()
+		if acted && !strings.HasPrefix(id, removedPrefix) {
+			plan.done[id] = len(indices)
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(takenBy)) {
-		if _, moves := ids[id]; moves {
+	return plan
+}
+
+// rename takes in one entry of Rename.
+func (p *movePlan) rename(old, id string) error {
+	oldStep := p.from.ByID[old]
+	if oldStep == nil && !p.inJournal[old] {
+		return nil
+	}
+	loops, isDone := p.done[old]
+	if oldStep != nil && !isDone {
+		loops = oldStep.Loops
+	}
+	// A step that is still there is left alone, unless it is to become another one that is there too.
+	if p.has(old, loops) && (id == old || p.to.ByID[id] == nil) {
+		return nil
+	}
+	switch {
+	case id == "":
+		p.ids[old] = removedPrefix + old
+	case p.to.ByID[id] == nil:
+		return fmt.Errorf("step %s cannot become %.80q, since the current version has no such step", old, id)
+	case !p.has(id, loops):
+		return fmt.Errorf("step %s cannot become %s, which lies in another number of loops", old, id)
+	case p.takenBy[id] != "":
+		return fmt.Errorf("steps %s and %s cannot both become %s", p.takenBy[id], old, id)
+	default:
+		p.ids[old] = id
+		p.takenBy[id] = old
+	}
+	return nil
+}
+
+// vacateTakenIDs removes each step whose id another takes, so that their lines do not mix.
+func (p *movePlan) vacateTakenIDs() error {
+	for _, id := range slices.Sorted(maps.Keys(p.takenBy)) {
+		if _, moves := p.ids[id]; moves {
 			continue
 		}
-		if _, isDone := done[id]; isDone {
-			return nil, fmt.Errorf("step %s cannot become %s, which has a result of its own", takenBy[id], id)
+		if _, isDone := p.done[id]; isDone {
+			return fmt.Errorf("step %s cannot become %s, which has a result of its own", p.takenBy[id], id)
 		}
-		ids[id] = removedPrefix + id
+		p.ids[id] = removedPrefix + id
 	}
-	return ids, nil
+	return nil
 }
 
-func (s *State) rename(ids map[string]string) {
-	s.Renamings = append(slices.Clip(s.Renamings), Renaming{Entries: s.Entries, IDs: ids})
-	first := maps.Clone(s.FirstIDs)
-	if first == nil {
-		first = map[string]string{}
+// missing returns, in order, the steps that have acted and are not accounted for.
+func (p *movePlan) missing() []string {
+	var missing []string
+	for _, id := range slices.Sorted(maps.Keys(p.done)) {
+		_, moves := p.ids[id]
+		if !moves && !p.has(id, p.done[id]) {
+			missing = append(missing, id)
+		}
 	}
-	// A step that takes an id which another has left is a new one, and must not share that one's key.
-	for old := range ids {
-		first[old] = old + "-" + strconv.Itoa(len(s.FirstIDs))
-	}
-	for old, id := range ids {
-		first[id] = cmp.Or(s.FirstIDs[old], old)
-	}
-	s.FirstIDs = first
+	return missing
+}
+
+// has says whether the new version has the step, and under the same paths, which another depth of loops would change.
+func (p *movePlan) has(id string, loops int) bool {
+	step := p.to.ByID[id]
+	return step != nil && step.Loops == loops
 }

@@ -6,28 +6,47 @@ import (
 	"bide/internal/core/workflow"
 )
 
+// The backoff doubles from firstDelay up to longestDelay, which maxDoublings reaches. It varies by jitterShare either way.
 const (
 	firstDelay   = 5 * time.Second
 	longestDelay = time.Hour
+	maxDoublings = 10
 	jitterShare  = 0.2
 )
 
-// nextAttempt returns when to try again after a failure, or false once the
-// policy is spent. A server's Retry-After can only lengthen the delay.
-func (r *Run) nextAttempt(policy workflow.Retry, open *OpenStep, f *Failure) (time.Time, bool) {
-	if !f.Transient {
-		return time.Time{}, false
+// failureStreak is a task's failed attempts in a row.
+type failureStreak struct {
+	count int
+	// lasted is the time from the first failure to the last.
+	lasted time.Duration
+	last   *Failure
+}
+
+// delay returns how long to wait for the next attempt, or false once the policy is spent.
+// A server's Retry-After can only lengthen the delay.
+func (s failureStreak) delay(policy workflow.Retry, random func() float64) (time.Duration, bool) {
+	switch {
+	case !s.last.Transient:
+		return 0, false
+	case policy.Period == 0:
+		return s.countedDelay(policy)
 	}
-	if policy.Period == 0 {
-		left := open.FailingSince.Add(workflow.MaxCountedPeriod).Sub(r.now)
-		allowed := open.Failures <= policy.Count && (f.RetryAfter <= 0 || f.RetryAfter <= left)
-		return r.now.Add(max(policy.Interval, f.RetryAfter)), allowed
+	left := policy.Period - s.lasted
+	if left <= 0 || s.last.RetryAfter > left {
+		return 0, false
 	}
-	left := open.FailingSince.Add(policy.Period).Sub(r.now)
-	if left <= 0 || f.RetryAfter > left {
-		return time.Time{}, false
+	backoff := min(firstDelay<<min(s.count-1, maxDoublings), longestDelay)
+	jitter := 1 + jitterShare*(2*random()-1)
+	delay := time.Duration(float64(backoff) * jitter).Round(time.Millisecond)
+	delay = max(delay, s.last.RetryAfter)
+	return min(delay, left), true
+}
+
+func (s failureStreak) countedDelay(policy workflow.Retry) (time.Duration, bool) {
+	asked := s.last.RetryAfter
+	askedTooMuch := asked > 0 && asked > workflow.MaxCountedPeriod-s.lasted
+	if s.count > policy.Count || askedTooMuch {
+		return 0, false
 	}
-	backoff := min(firstDelay<<min(open.Failures-1, 10), longestDelay)
-	varied := time.Duration(float64(backoff) * (1 + jitterShare*(2*r.env.Random()-1))).Round(time.Millisecond)
-	return r.now.Add(min(max(varied, f.RetryAfter), left)), true
+	return max(policy.Interval, asked), true
 }

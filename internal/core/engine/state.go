@@ -4,10 +4,12 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/core/engine/idempotency"
 	"bide/internal/core/workflow"
 )
 
-// The types of this file and of journal.go are stored: their numbers are the format.
+// The types of this file are stored. Their field numbers and the values of their constants are the
+// format: add fields, and never change or reuse a number. Unexported fields last only as long as one worker.
 
 // State is all that a run needs in order to go on, apart from its data, which
 // stays in the journal. It does not grow with the number of steps done.
@@ -20,25 +22,26 @@ type State struct {
 	// Renamings and FirstIDs change only while the run has ended. FirstIDs gives a renamed step the id that its key is made from.
 	Renamings Renamings         `cbor:"4,keyasint,omitempty"`
 	FirstIDs  map[string]string `cbor:"5,keyasint,omitempty"`
-
-	// remembered is the page of the run's first credentials, once it has been read.
-	remembered []string
 }
 
 // Totals is what holds for the run as a whole.
 type Totals struct {
 	// Ending is nil while the run lives.
-	Ending     *Ending       `cbor:"1,keyasint,omitempty"`
-	LastBranch int           `cbor:"2,keyasint,omitempty"`
-	Steps      int           `cbor:"3,keyasint,omitempty"`
-	Bytes      int           `cbor:"4,keyasint,omitempty"`
-	Worked     time.Duration `cbor:"5,keyasint,omitempty"`
-	// Depth counts the runs that led to this one.
+	Ending *Ending `cbor:"1,keyasint,omitempty"`
+	// LastBranch is the id of the newest branch.
+	LastBranch int `cbor:"2,keyasint,omitempty"`
+	// Steps, Bytes and Worked are held to MaxSteps, MaxBytes and max_runtime.
+	Steps  int           `cbor:"3,keyasint,omitempty"`
+	Bytes  int           `cbor:"4,keyasint,omitempty"`
+	Worked time.Duration `cbor:"5,keyasint,omitempty"`
+	// Depth counts the runs that led to this one. The caller sets it in a new run.
 	Depth int `cbor:"6,keyasint,omitempty"`
 	// Remembers says that the run has a page of its first credentials.
 	Remembers bool `cbor:"20,keyasint,omitempty"`
 	// Halted says that a failure under `stop` lets no further step start.
-	Halted bool     `cbor:"7,keyasint,omitempty"`
+	Halted bool `cbor:"7,keyasint,omitempty"`
+	// Outbox lists what the caller has yet to do, oldest first. The caller removes an
+	// effect in the commit that carries it out, and stores a snapshot with that commit.
 	Outbox []Effect `cbor:"8,keyasint,omitempty"`
 	// ResumedAt is the length that the journal had when the run was last resumed.
 	ResumedAt int `cbor:"9,keyasint,omitempty"`
@@ -94,9 +97,21 @@ type Branch struct {
 	steps  []*workflow.Step
 	// indices is the tail of its steps' paths: ".3.0" in item 0 of a loop in item 3 of another.
 	indices string
+	// changed says that the next entry must hold the branch.
 	changed bool
 	// values holds the data of Results, once it has been read.
 	values map[string]any
+}
+
+// Shut is a gate that has not let the run through. The later steps of its list are skipped, except for handlers.
+// A Shut is never changed, so branches may share one.
+type Shut struct {
+	// Gate is the id of the gate itself, or of a container that could not get to its gates.
+	Gate string `cbor:"1,keyasint"`
+	// Causes lists the steps whose status or error a handler may read: the gate, the failures that shut it, and the containers around it.
+	Causes []string `cbor:"2,keyasint"`
+	// Kind is the strongest among the gates that are shut.
+	Kind workflow.Gate `cbor:"3,keyasint"`
 }
 
 // Result is how a step ended, and where in the journal its data is. The zero Result is a step that was not reached.
@@ -126,7 +141,9 @@ type OpenStep struct {
 	FailingSince time.Time `cbor:"7,keyasint,omitzero"`
 	Notified     bool      `cbor:"8,keyasint,omitempty"`
 
-	Watch *Watch     `cbor:"9,keyasint,omitempty"`
+	// Watch is nil unless the step waits for news.
+	Watch *Watch `cbor:"9,keyasint,omitempty"`
+	// Lanes is nil unless the step is a container that has opened.
 	Lanes *OpenLanes `cbor:"10,keyasint,omitempty"`
 	// OpenTime is how much of a calendar's open time a wait counts.
 	OpenTime time.Duration `cbor:"11,keyasint,omitempty"`
@@ -138,6 +155,9 @@ type OpenStep struct {
 	// heard is the event that a wait is ending with.
 	heard Heard
 }
+
+// KeyUse is what has been done under a step's idempotency key.
+type KeyUse = idempotency.Use
 
 // Watch is a wait for news of a subject, or a call's wait for its child.
 type Watch struct {
@@ -177,7 +197,8 @@ type OpenLanes struct {
 	Width int `cbor:"1,keyasint,omitempty"`
 	Open  int `cbor:"2,keyasint,omitempty"`
 	// Loop is nil for other containers.
-	Loop  *Loop  `cbor:"3,keyasint,omitempty"`
+	Loop *Loop `cbor:"3,keyasint,omitempty"`
+	// Fault and Cut are those of its branches that have ended.
 	Fault *Fault `cbor:"4,keyasint,omitempty"`
 	Cut   bool   `cbor:"5,keyasint,omitempty"`
 	// Halted is Totals.Halted for an optional container, which keeps a failure to itself.
@@ -208,6 +229,13 @@ type Loop struct {
 	firstItem int
 }
 
+// withoutItems returns the loop as a line holds it.
+func (l *Loop) withoutItems() *Loop {
+	stored := *l
+	stored.items = nil
+	return &stored
+}
+
 // Effect is what the run owes to something outside itself. It stays in the state until it is done.
 type Effect struct {
 	Kind EffectKind `cbor:"1,keyasint"`
@@ -219,20 +247,21 @@ type Effect struct {
 	LostRace bool `cbor:"5,keyasint,omitempty"`
 }
 
-// EffectKind says what a Effect asks for.
+// EffectKind says what an Effect asks for.
 type EffectKind int
 
-// The kinds of duty.
+// The kinds of effect.
 const (
 	// Unwatch ends a subscription, closes a callback or cancels a child.
-	Unwatch EffectKind = iota + 1
+	Unwatch EffectKind = 1
 	// TellRetrying notifies that a step has been failing for a while.
-	TellRetrying
+	TellRetrying EffectKind = 2
 )
 
-// Apply brings the state forward by the journal's next entry.
+// Apply brings the state forward by the journal's next entry. The state keeps parts of the entry, and may change them.
 func (s *State) Apply(e *Entry) {
-	s.Totals, s.Entries = e.Totals, s.Entries+1
+	s.Totals = e.Totals
+	s.Entries++
 	for _, changed := range e.Branches {
 		branch := *changed
 		if i, open := s.find(branch.ID); open {
@@ -264,3 +293,13 @@ func (s *State) remove(id int) {
 
 // Started says whether the run has begun its steps, or ended without.
 func (s *State) Started() bool { return len(s.Branches) > 0 || s.Totals.Ending != nil }
+
+// Resume returns the state from which an ended run goes on, with a fresh runtime. The caller must store it as a snapshot.
+func (s *State) Resume() *State {
+	totals := s.Totals
+	totals.Ending = nil
+	totals.Halted = false
+	totals.Worked = 0
+	totals.ResumedAt = s.Entries
+	return &State{Totals: totals, Entries: s.Entries, Renamings: s.Renamings, FirstIDs: s.FirstIDs}
+}

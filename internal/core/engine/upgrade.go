@@ -3,96 +3,130 @@ package engine
 import (
 	"cmp"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
+	"bide/internal/core/engine/idempotency"
 	"bide/internal/core/workflow"
 )
 
 // This file reads what format 1 stored before gates and the use of keys were part of it.
 
-// findShutGates shuts, once, the lists of a run that went past a failed gate before gates stayed shut.
-func (r *Run) findShutGates() {
-	totals := &r.state.Totals
-	if totals.KnowsGates || len(r.state.Branches) == 0 {
+// gateUpgrade shuts the lists of a run that went past a failed gate before gates stayed shut.
+type gateUpgrade struct {
+	workflow *workflow.Workflow
+	state    *State
+	draft    *draft
+	reader   *reader
+	failed   *firstError
+}
+
+// findShutGates reads the journal of such a run, once.
+func (u *gateUpgrade) findShutGates() {
+	if u.state.Totals.KnowsGates || len(u.state.Branches) == 0 {
 		return
 	}
-	failed := map[string]bool{}
-	err := r.scan(totals.ResumedAt, r.state.Entries, func(_ int, e *Entry) error {
-		for _, record := range e.Lines {
+	paths, err := u.undeliveredPaths()
+	if err != nil {
+		u.failed.keep(err)
+		return
+	}
+	for _, path := range paths {
+		step := u.workflow.ByID[idOf(path)]
+		if step != nil && step.Gate != workflow.NoGate && !step.Optional {
+			u.shutAround(step, indicesOf(path))
+		}
+	}
+	u.state.Totals.KnowsGates = true
+}
+
+// undeliveredPaths returns, in order, the steps that have failed or were skipped for a failure since the last resume.
+func (u *gateUpgrade) undeliveredPaths() ([]string, error) {
+	paths := map[string]bool{}
+	err := u.reader.scan(u.state.Totals.ResumedAt, u.state.Entries, func(_ int, e *Entry) error {
+		for _, line := range e.Lines {
 			// A container that a step failed in is shut only if that step was a gate.
-			inner := record.Cause != nil && record.Cause.Code == "step_failed"
-			if record.Status == Failed && !inner || record.Status == Skipped && record.BlockedBy != "" {
-				failed[record.Path] = true
+			failedInside := line.Cause != nil && line.Cause.Code == innerFailureCode
+			failed := line.Status == Failed && !failedInside
+			blocked := line.Status == Skipped && line.BlockedBy != ""
+			if failed || blocked {
+				paths[line.Path] = true
 			}
 		}
 		return nil
 	})
-	if r.check(err) != nil {
-		return
-	}
-	for _, path := range slices.Sorted(maps.Keys(failed)) {
-		id, _ := SplitPath(path)
-		if step := r.env.Workflow.ByID[id]; step != nil && step.Gate != workflow.NoGate && !step.Optional {
-			r.shutAround(step, indicesOf(path))
-		}
-	}
-	totals.KnowsGates = true
+	return slices.Sorted(maps.Keys(paths)), err
 }
 
 // shutAround shuts the innermost list or container around the gate that is still under way.
-func (r *Run) shutAround(gate *workflow.Step, indices string) {
+func (u *gateUpgrade) shutAround(gate *workflow.Step, indices string) {
 	shut := &Shut{Gate: gate.ID, Causes: []string{gate.ID}, Kind: gate.Gate}
 	for step := gate; step != nil && shut != nil; step = step.Parent {
-		for _, b := range r.state.Branches {
-			position := slices.Index(b.steps, step)
-			if position < 0 || !strings.HasPrefix(indices+".", b.indices+".") {
-				continue
-			}
-			shut.Causes = b.addCauses(shut.Causes, reliances(gate))
-			if position == b.Position && b.Open != nil && b.Open.Lanes != nil {
-				b.Open.Lanes.Shut = b.Open.Lanes.Shut.and(shut)
-				b.Open.Lanes.Fault = cmp.Or(b.Open.Lanes.Fault, shut.fault())
-			} else if shut = shut.outside(step); shut != nil {
-				b.Shut = b.Shut.and(shut)
-				b.Fault = cmp.Or(b.Fault, shut.fault())
-			}
-			r.touch(b)
+		if b := u.branchWith(step, indices); b != nil {
+			shut.Causes = addCauses(shut.Causes, b, reliances(gate))
+			u.shutIn(b, step, shut)
 			return
 		}
 		shut = shut.outside(step)
 	}
 }
 
-// inferKey works out the use of a key from the record of an attempt that does not hold it. Such a key was renewed
+// branchWith returns the open branch whose list has the step, in the loop items that the indices name, or nil.
+func (u *gateUpgrade) branchWith(step *workflow.Step, indices string) *Branch {
+	for _, b := range u.state.Branches {
+		if slices.Contains(b.steps, step) && strings.HasPrefix(indices+".", b.indices+".") {
+			return b
+		}
+	}
+	return nil
+}
+
+// shutIn shuts a step of the branch if it is a container that is still open, and otherwise the list behind it.
+func (u *gateUpgrade) shutIn(b *Branch, step *workflow.Step, shut *Shut) {
+	u.draft.touch(b)
+	if container := b.container(); container != nil && b.step() == step {
+		container.Shut = container.Shut.and(shut)
+		container.Fault = cmp.Or(container.Fault, shut.fault())
+		return
+	}
+	if outside := shut.outside(step); outside != nil {
+		b.Shut = b.Shut.and(outside)
+		b.Fault = cmp.Or(b.Fault, outside.fault())
+	}
+}
+
+// inferKey works out the use of a key from the line of an attempt that does not hold it. Such a key was renewed
 // after every final 4xx. That stands where a later attempt was made; after the last one, today's rule decides.
-func (e *Earlier) inferKey(record *Line) {
-	step := e.Steps[record.Path]
-	if record.Key != nil || record.Attempts <= step.Attempts {
+func (e *Earlier) inferKey(line *Line) {
+	step := e.Steps[line.Path]
+	if line.Key != nil || line.Attempts <= step.Attempts {
 		return
 	}
 	use := KeyUse{Renewals: step.rejections}
 	if step.Key != nil && step.Key.Renewals == use.Renewals {
 		use = *step.Key
 	}
-	// A crash left no trace, so a 409 may be the answer to an attempt that was made again.
-	if cause := record.Cause; cause == nil || cause.Status == http.StatusConflict {
-		use.Reach = MayHaveActed
-	} else {
-		use.Reach = max(use.Reach, cause.reach())
-	}
-	if record.Status == Failed && record.Cause.Status >= 400 && record.Cause.Status < 500 {
+	use.Reach = max(use.Reach, inferReach(line.Cause))
+	if line.Status == Failed && line.Cause.Status >= 400 && line.Cause.Status < 500 {
 		step.rejections++
-		if use.Reach != MayHaveActed {
-			use = use.renewed()
+		if use.Reach != idempotency.MayHaveActed {
+			use = use.Renewed()
 		}
 	}
 	step.Key = &use
-	e.Steps[record.Path] = step
+	e.Steps[line.Path] = step
 }
 
-// keyOfOpenStep is the use of a key under which attempts were made without a note of how they went.
-func (s EarlierStep) keyOfOpenStep() KeyUse {
-	return KeyUse{Renewals: s.rejections, Reach: MayHaveActed}
+// inferReach returns how far an attempt got, by its cause, which is nil if it did not fail.
+// A crash left no trace, so a 409 may be the answer to an attempt that was made again.
+func inferReach(cause *Cause) idempotency.Reach {
+	if cause == nil || cause.Status == statusConflict {
+		return idempotency.MayHaveActed
+	}
+	return idempotency.ReachOf(cause.Code, cause.Status)
+}
+
+// keyOfUnnotedAttempts is the use of a key under which an open step made attempts without a note of how they went.
+func (s EarlierStep) keyOfUnnotedAttempts() KeyUse {
+	return KeyUse{Renewals: s.rejections, Reach: idempotency.MayHaveActed}
 }

@@ -4,13 +4,13 @@ package workflow
 // call do, and so does a container that holds one of those that is not optional.
 type Gate int
 
-// The kinds of gate, from the weakest up.
+// The kinds of gate, from the weakest up. Their values are stored.
 const (
-	NoGate Gate = iota
+	NoGate Gate = 0
 	// CallGate stands for awaited calls alone. A race may be won without them.
-	CallGate
+	CallGate Gate = 1
 	// WaitOrEndGate stands for at least one wait or end.
-	WaitOrEndGate
+	WaitOrEndGate Gate = 2
 )
 
 // gateOf needs the gates of the steps inside the action to be known already.

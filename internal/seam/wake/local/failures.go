@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	firstPause = 100 * time.Millisecond
+	firstBackoff = 100 * time.Millisecond
 	// maxFailing bounds memory when everything fails. The sweep retries the keys beyond it.
 	maxFailing = 10_000
 )
@@ -16,28 +16,32 @@ const (
 // failure is kept for a key from a failed Advance call until one succeeds.
 type failure struct {
 	count int
-	// paused holds back every wake of the key until its retry.
-	paused bool
+	// resting holds back every wake of the key until its retry. Otherwise work that arms itself and then fails would spin.
+	resting bool
 }
 
-// pauseAfter doubles with each failure in a row, up to the pace of the sweep.
-func pauseAfter(failures int) time.Duration {
-	return min(firstPause<<min(failures-1, 16), sweepInterval)
+// backoff doubles with each failure in a row, up to the pace of the sweep.
+func backoff(failures int) time.Duration {
+	doublings := min(failures-1, 16)
+	return min(firstBackoff<<doublings, sweepInterval)
 }
 
-// pause rests a key, without holding a worker, and then delivers its wake again. The caller holds mu.
-func (w *Waker) pause(ctx context.Context, wk wake.Wake) {
-	f, known := w.failing[wk.Key]
-	if f.paused || !known && len(w.failing) >= maxFailing {
+// rest holds a key back, without keeping a worker, and then delivers its wake again. The caller holds mu.
+func (w *Waker) rest(ctx context.Context, wk wake.Wake) {
+	failed, known := w.failing[wk.Key]
+	if failed.resting {
 		return
 	}
-	count := f.count + 1
-	w.failing[wk.Key] = failure{count: count, paused: true}
-	time.AfterFunc(pauseAfter(count), func() {
+	if !known && len(w.failing) >= maxFailing {
+		return
+	}
+	count := failed.count + 1
+	w.failing[wk.Key] = failure{count: count, resting: true}
+	time.AfterFunc(backoff(count), func() {
 		w.mu.Lock()
 		w.failing[wk.Key] = failure{count: count}
 		w.mu.Unlock()
-		// The wake may stand for a timer that is superseded by now.
+		// Without its generation, since the timer that the wake stood for may have been replaced by now.
 		w.startWhenFree(ctx, wake.Wake{Key: wk.Key, At: wk.At, Cause: wake.Ready})
 	})
 }

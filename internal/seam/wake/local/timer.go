@@ -19,10 +19,12 @@ const (
 func (w *Waker) keepTime(ctx context.Context) {
 	// All before the cursor was delivered. Seeking from it skips the tombstones that gather at the index's start.
 	var cursor store.DueEntry
-	sweptAt, failures := time.Now(), 0
+	sweptAt := time.Now()
+	failures := 0
 	for ctx.Err() == nil {
-		// What is armed from here on stays in earliest, so no commit slips between the read and the cursor's move.
-		if armed := w.takeEarliest(); !armed.After(cursor.At) {
+		// This comes before the read. An item that is committed too late for the read
+		// is armed after this, so the next pass moves the cursor back to it.
+		if armed := w.armed.take(); !armed.After(cursor.At) {
 			cursor = store.DueEntry{At: armed}
 		}
 		caughtUp, err := w.deliverPage(ctx, &cursor)
@@ -33,12 +35,14 @@ func (w *Waker) keepTime(ctx context.Context) {
 			failures = 0
 		} else if ctx.Err() == nil {
 			failures++
-			w.log.Error("cannot read the due index", "error", err, "retry_in", pauseAfter(failures))
-			sleep(ctx, pauseAfter(failures), nil)
+			w.log.Error("cannot read the due index", "error", err, "retry_in", backoff(failures))
+			sleep(ctx, backoff(failures))
 		}
 		// A sweep first gets through what was due when it began, or a long backlog's end would never be reached.
-		if time.Since(sweptAt) >= sweepInterval && (caughtUp || cursor.At.After(sweptAt)) {
-			cursor, sweptAt = store.DueEntry{}, time.Now()
+		sweepDone := caughtUp || cursor.At.After(sweptAt)
+		if sweepDone && time.Since(sweptAt) >= sweepInterval {
+			cursor = store.DueEntry{}
+			sweptAt = time.Now()
 		}
 	}
 }
@@ -51,14 +55,7 @@ func (w *Waker) deliverPage(ctx context.Context, cursor *store.DueEntry) (caught
 		return false, err
 	}
 	for _, entry := range entries {
-		wk := wake.Wake{Key: entry.Key, At: entry.At, Cause: wake.Ready}
-		// Were a backlog turned away by workers, it would keep them all busy, and other lanes' fresh wakes would wait for its end.
-		if w.shareOf != nil {
-			wk.Share, _ = w.shareOf(ctx, entry.Key) // after an error the worker asks again
-		}
-		if !w.lanes.joinQueue(wk) {
-			w.startWhenFree(ctx, wk)
-		}
+		w.deliver(ctx, wakeOf(entry))
 	}
 	if len(entries) == pageSize {
 		*cursor = entries[pageSize-1]
@@ -68,39 +65,50 @@ func (w *Waker) deliverPage(ctx context.Context, cursor *store.DueEntry) (caught
 	return true, nil
 }
 
-// awaitNext sleeps until the entry after the cursor is due, or one armed meanwhile, or the sweep.
+func wakeOf(entry store.DueEntry) wake.Wake {
+	return wake.Wake{Key: entry.Key, At: entry.At, Cause: wake.Ready}
+}
+
+// deliver takes no worker for a wake whose owner has a backlog. If workers had to turn a whole
+// backlog away, it would keep them all busy, and other owners' fresh wakes would wait for its end.
+func (w *Waker) deliver(ctx context.Context, wk wake.Wake) {
+	if w.shareOf != nil {
+		wk.Share, _ = w.shareOf(ctx, wk.Key) // after an error the worker asks again
+	}
+	if !w.shares.joinBacklog(wk) {
+		w.startWhenFree(ctx, wk)
+	}
+}
+
+// awaitNext sleeps until the entry after the cursor is due, or one that is armed meanwhile, or the sweep.
 func (w *Waker) awaitNext(ctx context.Context, cursor store.DueEntry, sweepAt time.Time) error {
+	// The sweep goes by the monotonic clock and the index by the wall clock, which may have jumped since sweepAt was made.
 	next, err := w.store.Due(ctx, cursor, time.Now().Add(time.Until(sweepAt)), 1)
 	if err != nil {
 		return err
 	}
-	for nudged := true; nudged; {
-		w.mu.Lock()
-		wait := min(time.Until(w.earliest), time.Until(sweepAt))
-		w.mu.Unlock()
+	for {
+		wait := min(time.Until(w.armed.peek()), time.Until(sweepAt))
 		if len(next) > 0 {
 			wait = min(wait, time.Until(next[0].At))
 		}
-		nudged = wait > 0 && sleep(ctx, wait, w.nudge)
+		if wait <= 0 {
+			return nil
+		}
+		select {
+		case <-w.armed.moved:
+		case <-time.After(wait):
+			return nil
+		case <-ctx.Done():
+			return nil
+		}
 	}
-	return nil
 }
 
-func (w *Waker) takeEarliest() time.Time {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	earliest := w.earliest
-	w.earliest = never
-	return earliest
-}
-
-// sleep ends early with ctx or on a nudge, and says whether it was a nudge.
-func sleep(ctx context.Context, d time.Duration, nudge <-chan struct{}) bool {
+// sleep ends early with ctx.
+func sleep(ctx context.Context, d time.Duration) {
 	select {
-	case <-nudge:
-		return true
 	case <-time.After(d):
 	case <-ctx.Done():
 	}
-	return false
 }

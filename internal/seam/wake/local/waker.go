@@ -1,5 +1,10 @@
-// Package local delivers wakes within one process. It keeps no queue: what
-// cannot start at once waits in the store's due index, which must not lag.
+// Package local delivers wakes within one process. The store's due index is its
+// queue, and must not lag: a wake that cannot start at once is found there again.
+//
+// Arm starts a wake that is due, if a worker is free. The timer (timer.go) delivers all others
+// from the index, and reads it from its start once a minute for the wakes that were never armed.
+// A worker (workers.go) is a goroutine that calls Advance. It first needs room in its owner's
+// share of the workers (shares.go), and after an error its key rests for a while (failures.go).
 package local
 
 import (
@@ -7,11 +12,9 @@ import (
 	"context"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"bide/internal/seam/store"
-	"bide/internal/seam/store/rules"
 	"bide/internal/seam/wake"
 )
 
@@ -37,46 +40,36 @@ type Waker struct {
 	advance func(context.Context, wake.Wake) error
 	shareOf func(context.Context, store.Key) (wake.Share, error)
 	log     *slog.Logger
-	lanes   lanes
+	shares  *shares
+	armed   *earliestArmed
 
-	// slots has a token for each Advance call. A channel serves those that wait
-	// first, so a backlog comes before fresh wakes.
-	slots chan struct{}
-	// handoff passes a call to a worker that is idle.
-	handoff chan call
-	idle    atomic.Int32
+	// slots has a token for each worker. A channel serves blocked senders before new
+	// ones, so the timer's backlog comes before fresh wakes.
+	slots   chan struct{}
 	workers sync.WaitGroup
-	// nudge tells the timer that earliest has moved.
-	nudge chan struct{}
 
 	mu sync.Mutex
-	// running is the context of Run, while that takes calls.
+	// running is the context of Run. It is nil before Run, and once that takes no more wakes.
 	running context.Context
-	// earliest is the first place in the due index that was armed since the timer last looked.
-	earliest time.Time
-	active   map[store.Key]activity
-	failing  map[store.Key]failure
+	active  map[store.Key]activity
+	failing map[store.Key]failure
 }
 
 var _ wake.Waker = (*Waker)(nil)
 
-// never is later than any wake.
-var never = time.Date(100_000, 1, 1, 0, 0, 0, 0, time.UTC)
-
 // New returns a Waker that delivers nothing until Run is called.
 func New(c Config) *Waker {
+	workers := cmp.Or(c.Workers, defaultWorkers)
 	return &Waker{
-		store:    c.Store,
-		advance:  c.Advance,
-		shareOf:  c.ShareOf,
-		lanes:    lanes{free: cmp.Or(c.Workers, defaultWorkers), byName: map[string]*lane{}},
-		log:      cmp.Or(c.Log, slog.Default()),
-		slots:    make(chan struct{}, cmp.Or(c.Workers, defaultWorkers)),
-		handoff:  make(chan call),
-		nudge:    make(chan struct{}, 1),
-		earliest: never,
-		active:   map[store.Key]activity{},
-		failing:  map[store.Key]failure{},
+		store:   c.Store,
+		advance: c.Advance,
+		shareOf: c.ShareOf,
+		log:     cmp.Or(c.Log, slog.Default()),
+		shares:  newShares(workers),
+		armed:   newEarliestArmed(),
+		slots:   make(chan struct{}, workers),
+		active:  map[store.Key]activity{},
+		failing: map[store.Key]failure{},
 	}
 }
 
@@ -98,26 +91,16 @@ func (w *Waker) Run(ctx context.Context) {
 // Arm starts a wake that is due, if a worker is free, and else leaves it to the
 // due index. It looks there from At on, so At must not be after the item's Due.
 func (w *Waker) Arm(_ context.Context, wk wake.Wake) error {
-	if !wk.At.After(time.Now()) {
-		select {
-		case w.slots <- struct{}{}:
-			// Before Run this starts nothing, and Run's first scan finds the item.
-			w.start(wk)
-			return nil
-		default:
-		}
-	}
-	at := rules.RoundUp(wk.At)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if at.Before(w.earliest) {
-		w.earliest = at
-		select {
-		case w.nudge <- struct{}{}:
-		default:
-		}
-	}
+	w.arm(wk)
 	return nil
+}
+
+func (w *Waker) arm(wk wake.Wake) {
+	isDue := !wk.At.After(time.Now())
+	if isDue && w.startIfFree(wk) {
+		return
+	}
+	w.armed.note(wk.At)
 }
 
 // Disarm does nothing: an item that is no longer due has left the index.

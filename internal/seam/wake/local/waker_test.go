@@ -134,7 +134,7 @@ func TestABacklogRunsOldestFirstAheadOfFreshWakes(t *testing.T) {
 		goroutines := runtime.NumGoroutine()
 		r.job = func(context.Context, wake.Wake) error {
 			defer atOnce.Add(-1)
-			if atOnce.Add(1) > workers || runtime.NumGoroutine() > goroutines+maxIdle+2*workers {
+			if atOnce.Add(1) > workers || runtime.NumGoroutine() > goroutines+3*workers {
 				r.Errorf("%d calls on %d goroutines", atOnce.Load(), runtime.NumGoroutine())
 			}
 			time.Sleep(each)

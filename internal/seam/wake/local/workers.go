@@ -10,22 +10,23 @@ import (
 	"bide/internal/seam/wake"
 )
 
-// maxIdle is how many workers stay for the next call, so that their stacks need not grow again.
-const maxIdle = 256
-
-// call is a wake that holds a slot and counts as active.
-type call struct {
-	wake wake.Wake
-	// early is set if the item's due time, which the store rounded up, had not quite come.
-	early bool
-}
-
 // activity is what is under way for one key.
 type activity struct {
 	calls int
-	// again is set if Advance may have turned a call away, because the key was
-	// being worked on or not quite due. The last call to end makes up for it.
+	// again says that Advance may have turned a call away, because the key was being
+	// worked on or was not quite due. The last worker to finish makes up for it.
 	again bool
+}
+
+// startIfFree starts a worker if there is a slot for one, and says whether there was.
+func (w *Waker) startIfFree(wk wake.Wake) bool {
+	select {
+	case w.slots <- struct{}{}:
+		w.start(wk)
+		return true
+	default:
+		return false
+	}
 }
 
 func (w *Waker) startWhenFree(ctx context.Context, wk wake.Wake) {
@@ -36,53 +37,44 @@ func (w *Waker) startWhenFree(ctx context.Context, wk wake.Wake) {
 	}
 }
 
-// start calls Advance on a worker. It takes over the slot that the caller holds.
+func (w *Waker) freeSlot() { <-w.slots }
+
+// start gives the caller's slot to a new worker. It drops the wake outside Run,
+// whose first scan finds the item, and while the key rests, which ends with a wake.
 func (w *Waker) start(wk wake.Wake) {
-	c := call{wake: wk, early: rules.RoundUp(wk.At).After(time.Now())}
+	// The store rounds due times up, so the item may not be due for a part of a millisecond.
+	due := rules.RoundUp(wk.At)
+	early := due.After(time.Now())
+
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	ctx := w.running
-	if ctx == nil || ctx.Err() != nil || w.failing[wk.Key].paused {
-		<-w.slots
+	if ctx == nil || ctx.Err() != nil || w.failing[wk.Key].resting {
+		w.freeSlot()
 		return
 	}
-	a := w.active[wk.Key]
-	a.calls++
-	a.again = a.again || a.calls > 1 || c.early
-	w.active[wk.Key] = a
-	select {
-	case w.handoff <- c:
-	default:
-		w.workers.Go(func() { w.work(ctx, c) })
+	active := w.active[wk.Key]
+	active.calls++
+	if active.calls > 1 || early {
+		active.again = true
 	}
+	w.active[wk.Key] = active
+	w.workers.Go(func() { w.work(ctx, wk, due) })
 }
 
-// work is a worker: it makes one call, and then any that are handed to it.
-func (w *Waker) work(ctx context.Context, c call) {
+// work calls Advance, and calls it again for as long as a wake of the key may have been turned away.
+func (w *Waker) work(ctx context.Context, wk wake.Wake, due time.Time) {
+	defer w.freeSlot()
 	lasting := context.WithoutCancel(ctx)
-	for ok := true; ok; c, ok = w.awaitCall(ctx) {
-		err := w.tryAdvance(lasting, c.wake)
-		if c.early {
-			time.Sleep(min(time.Until(rules.RoundUp(c.wake.At)), time.Millisecond))
-		}
-		for w.finish(ctx, c.wake, err) {
-			err = w.tryAdvance(lasting, wake.Wake{Key: c.wake.Key, At: time.Now(), Cause: wake.Ready})
-		}
-		<-w.slots
+	err := w.tryAdvance(lasting, wk)
+	// If the call was early, the next must not be. The bound is for a clock that was set back.
+	time.Sleep(min(time.Until(due), time.Millisecond))
+	for w.finish(ctx, wk, err) {
+		err = w.tryAdvance(lasting, wake.Wake{Key: wk.Key, At: time.Now(), Cause: wake.Ready})
 	}
 }
 
-func (w *Waker) awaitCall(ctx context.Context) (c call, ok bool) {
-	defer w.idle.Add(-1)
-	if w.idle.Add(1) <= maxIdle {
-		select {
-		case c, ok = <-w.handoff:
-		case <-ctx.Done():
-		}
-	}
-	return c, ok
-}
-
+// tryAdvance logs what goes wrong, and turns a panic into an error so that one item cannot end the process.
 func (w *Waker) tryAdvance(ctx context.Context, wk wake.Wake) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -92,32 +84,33 @@ func (w *Waker) tryAdvance(ctx context.Context, wk wake.Wake) (err error) {
 			w.log.Error("due work failed, and will be tried again", "partition", wk.Key.Partition, "sort", wk.Key.Sort, "error", err)
 		}
 	}()
-	if w.shareOf != nil {
-		return w.advanceInLane(ctx, wk)
+	if w.shareOf == nil {
+		return w.advance(ctx, wk)
 	}
-	return w.advance(ctx, wk)
+	return w.advanceInShare(ctx, wk)
 }
 
-// finish records the end of an Advance call, and says whether its worker must make another.
+// finish notes the end of an Advance call, and says whether its worker must make another.
 func (w *Waker) finish(ctx context.Context, wk wake.Wake, err error) (again bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err != nil {
-		w.pause(ctx, wk)
+		w.rest(ctx, wk)
 	}
-	a, paused := w.active[wk.Key], w.failing[wk.Key].paused
-	switch {
-	case a.calls > 1:
-		a.calls--
-		w.active[wk.Key] = a
-	case a.again && err == nil && !paused && ctx.Err() == nil:
+	active := w.active[wk.Key]
+	if active.calls > 1 {
+		active.calls--
+		w.active[wk.Key] = active
+		return false
+	}
+	resting := w.failing[wk.Key].resting
+	if active.again && err == nil && !resting && ctx.Err() == nil {
 		w.active[wk.Key] = activity{calls: 1}
 		return true
-	default:
-		delete(w.active, wk.Key)
-		if !paused {
-			delete(w.failing, wk.Key)
-		}
+	}
+	delete(w.active, wk.Key)
+	if !resting {
+		delete(w.failing, wk.Key)
 	}
 	return false
 }

@@ -12,7 +12,7 @@ import (
 	"bide/internal/seam/wake"
 )
 
-func TestALaneThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
+func TestAnOwnerThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
 	const backlog, workers = 3 * maxWaiting, 16
 	withRig(t, workers, func(r *rig) {
 		r.shareOf = func(_ context.Context, key store.Key) (wake.Share, error) {
@@ -37,7 +37,7 @@ func TestALaneThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
 		if err := r.Arm(r.Context(), r.commit("quick/fresh", 3*time.Second)); err != nil {
 			r.Fatal(err)
 		}
-		// Before the first sweep, which would make up for a wake that the lane lost.
+		// Before the first sweep, which would make up for a wake that the share lost.
 		time.Sleep(50 * time.Second)
 
 		r.jobsMu.Lock()
@@ -47,7 +47,7 @@ func TestALaneThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
 			began[j.name] = j.at
 		}
 		if began["quick/timer"] != 2*time.Second || began["quick/fresh"] != 3*time.Second {
-			r.Errorf("the quick lane's work began at %s and %s", began["quick/timer"], began["quick/fresh"])
+			r.Errorf("the quick owner's work began at %s and %s", began["quick/timer"], began["quick/fresh"])
 		}
 		if len(began) != backlog+2 || len(r.jobs) != backlog+2 || most.Load() != workers/2 {
 			r.Errorf("%d items began in %d jobs, with at most %d slow ones at once", len(began), len(r.jobs), most.Load())

@@ -100,6 +100,9 @@ func (c *Compiler) Expression(src string) (*Expression, error) {
 	return e, nil
 }
 
+// Source is the expression's text, without any ${{ }} around it.
+func (e *Expression) Source() string { return e.source }
+
 // Reads lists what e looks at, in the order written. The caller must not change it.
 func (e *Expression) Reads() []Read { return e.reads }
 

@@ -43,7 +43,7 @@ func (s *scope) addresses(n document.Node) addressField {
 			continue
 		}
 		if _, plain := entry.Literal(); plain {
-			document.Parsed(item, func(text string) ([]*mail.Address, error) { return parseEntry(text, true) })
+			document.Parsed(item, func(text string) ([]*mail.Address, error) { return parseEntry(text, manyAddresses) })
 		}
 		f.entries = append(f.entries, entry)
 	}
@@ -59,16 +59,21 @@ func (f addressField) get(s expression.Scope, shown map[string]any) ([]*mail.Add
 		if err != nil {
 			return nil, err
 		}
+		allowed := oneAddress
+		if authored(entry) {
+			allowed = manyAddresses
+		}
 		for _, item := range items {
 			text, isText := item.(string)
 			if !isText {
 				return nil, fmt.Errorf("%s must be text or a list of text, but holds %s", f.name, value.Kind(item))
 			}
-			addresses, err := parseEntry(text, authored(entry))
+			addresses, err := parseEntry(text, allowed)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", f.name, err)
 			}
-			if all = append(all, addresses...); len(all) > maxRecipients {
+			all = append(all, addresses...)
+			if len(all) > maxRecipients {
 				return nil, limitError(fmt.Sprintf("%s has more addresses than the limit of %d", f.name, maxRecipients))
 			}
 			if len(addresses) > 0 {
@@ -92,9 +97,17 @@ func pipedList(s expression.Scope, t *expression.Template) ([]any, error) {
 	return []any{v}, err
 }
 
-// parseEntry reads no address from empty text. Only with several may commas add recipients.
-func parseEntry(text string, several bool) ([]*mail.Address, error) {
-	if several {
+// addressCount says how many addresses one text may hold. Commas add recipients only in text that no run's data went into.
+type addressCount int
+
+const (
+	oneAddress addressCount = iota
+	manyAddresses
+)
+
+// parseEntry reads no address from empty text.
+func parseEntry(text string, allowed addressCount) ([]*mail.Address, error) {
+	if allowed == manyAddresses {
 		text = strings.Join(strings.Fields(text), " ") // An author may wrap a long list.
 	}
 	text, err := line(maxRecipients * maxAddress)(text)
@@ -108,7 +121,7 @@ func parseEntry(text string, several bool) ([]*mail.Address, error) {
 	if len(addresses) == 0 {
 		return nil, errNoAddress
 	}
-	if len(addresses) > 1 && !several {
+	if len(addresses) > 1 && allowed == oneAddress {
 		return nil, errManyAddresses
 	}
 	for _, address := range addresses {
@@ -149,7 +162,7 @@ func makeSendable(address *mail.Address) bool {
 // ParseAddresses reads the mail addresses that an author or operator wrote, with commas between them.
 // Its error does not quote the text.
 func ParseAddresses(text string) ([]*mail.Address, error) {
-	addresses, err := parseEntry(text, true)
+	addresses, err := parseEntry(text, manyAddresses)
 	if err == nil && len(addresses) == 0 {
 		err = errNoAddress
 	}

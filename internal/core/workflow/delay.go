@@ -1,10 +1,12 @@
 package workflow
 
 import (
+	"cmp"
 	"time"
 
 	"bide/internal/base/document"
 	"bide/internal/base/times"
+	"bide/internal/core/workflow/syntax"
 )
 
 // MaxWindow is the longest window, by the wall clock.
@@ -12,6 +14,56 @@ const MaxWindow = 5 * day
 
 // DelayForms are the keys of which a delayed start has one.
 var DelayForms = []string{"always", "window", "calendar"}
+
+var windowKeys = syntax.Keys{
+	{Name: "start", Type: syntax.String{}, Required: true, Help: "A time, such as 2027-12-24T12:00."},
+	{Name: "end", Type: syntax.String{}, Required: true, Help: "The first time that is not held."},
+	{Name: "timezone", Type: syntax.Zone, Help: "In place of the workflow's zone.", Label: "Time zone"},
+	{
+		Name: "repeat", Default: "none",
+		Type: syntax.Choice{
+			{Word: "none", Label: "Does not repeat"},
+			{Word: string(times.Weekly), Label: "Weekly"},
+			{Word: string(times.Monthly), Label: "Monthly"},
+			{Word: string(times.Yearly), Label: "Yearly"},
+		},
+		Help: "How the window comes round.",
+	},
+}
+
+var delayedStartKeys = syntax.Keys{
+	{Name: "name", Type: syntax.Text{}, Required: true, Help: "What a held run's reason calls it.", Hint: "Shown as the reason of each held run."},
+	DescriptionKey,
+	{
+		Name: "always", Type: syntax.Duration{Span: document.Span{Shortest: "15m", Longest: "5d"}},
+		Help:  "Holds every run for that long.",
+		Label: "Hold each run for", Starter: "2h",
+	},
+	{Name: "window", Type: syntax.Mapping{Keys: windowKeys}, Help: "Holds the runs that are triggered in a period of at most 5 days."},
+	{Name: "calendar", Type: NameType, Help: "Holds runs while this calendar is closed."},
+	{
+		Name: "buffer", Default: "random",
+		Type: syntax.AnyOf{
+			syntax.Choice{
+				{Word: "random", Label: "Spread over the hour after the end", Hint: "So that a backlog does not arrive all at once."},
+				{Word: "none", Label: "All at the end itself"},
+			},
+			syntax.Flag{},
+		},
+		Help:  "random spreads held runs over the hour after the end. none starts them all at once.",
+		Label: "Start the held runs",
+	},
+}
+
+var delayedStartSetting = &Setting{
+	Key: syntax.Key{
+		Name: "delayed_start", Type: syntax.OrNone{Of: syntax.Mapping{Keys: delayedStartKeys}},
+		Help: "Holds triggered runs back. It takes one of " + document.Join(DelayForms, "and") + ".",
+	},
+	Section: delaySection,
+	OneOf:   DelayForms,
+	binding: binding{read: readDelayedStart, show: showDelayedStart},
+}
 
 // DelayedStart holds triggered runs back: for Always, until the end of Window, or while Calendar is closed.
 type DelayedStart struct {
@@ -35,49 +87,86 @@ func (d *DelayedStart) HoldsUntil(t time.Time) (time.Time, bool) {
 	return t.Add(d.Always), true
 }
 
-func (c *compiler) delayedStart(n document.Node) *DelayedStart {
-	if !n.Present() {
-		return nil
+func readDelayedStart(in reading, s *Settings) {
+	if !in.node.Present() {
+		return
 	}
-	f := n.Fields(append([]string{"name", "description", "buffer"}, DelayForms...)...)
-	d := &DelayedStart{Description: optionalText(f.Get("description"))}
-	var named bool
-	if d.Name, named = f.Require("name").Text(); named && (d.Name == "" || len(d.Name) > 200) {
-		f.Get("name").Errorf("%s must be between 1 and 200 characters long", f.Get("name").Name)
-	}
-	if buffer := f.Get("buffer"); buffer.IsBool() {
-		d.Buffer = buffer.Bool(true)
+	f := delayedStartKeys.Read(in.node)
+	d := &DelayedStart{Name: delayName(f.Get("name")), Description: optionalText(f.Get("description"))}
+	if f.Get("buffer").IsBool() {
+		d.Buffer = f.Flag("buffer")
 	} else {
-		d.Buffer = document.Choice(buffer, "random", "none") == "random"
+		d.Buffer = f.Word("buffer") == "random"
 	}
 	switch f.ExactlyOne(DelayForms...) {
 	case "always":
-		d.Always, d.Buffer = f.Get("always").Duration(document.Span{Shortest: "15m", Longest: "5d"}, 0), false
+		d.Always = f.Duration("always")
+		d.Buffer = false
 	case "window":
-		d.Window = c.window(f.Get("window"))
+		d.Window = in.window(f.Get("window"))
 	case "calendar":
-		d.Calendar = c.calendar(f.Get("calendar"))
+		d.Calendar = in.calendar(f.Get("calendar"))
 	}
-	if c.workflow.Trigger.Kind() == "manual" {
-		n.Warnf("%s holds nothing, since runs by hand and calls are not delayed; give the workflow a trigger", n.Name)
+	if in.workflow.Trigger.Kind() == "manual" {
+		in.node.Warnf("%s holds nothing, since runs by hand and calls are not delayed; give the workflow a trigger", in.node.Name)
 	}
-	return d
+	s.DelayedStart = d
+}
+
+func delayName(n document.Node) string {
+	name, ok := n.Text()
+	if ok && (name == "" || len(name) > 200) {
+		n.Errorf("%s must be between 1 and 200 characters long", n.Name)
+	}
+	return name
+}
+
+func showDelayedStart(s *Settings, written spelling) any {
+	d := s.DelayedStart
+	if d == nil {
+		return nil
+	}
+	shown := map[string]any{"name": d.Name}
+	if d.Description != "" {
+		shown["description"] = d.Description
+	}
+	if d.Always > 0 {
+		shown["always"] = written.at("always").duration(d.Always)
+		return shown
+	}
+	shown["buffer"] = "none"
+	if d.Buffer {
+		shown["buffer"] = "random"
+	}
+	if d.Window == nil {
+		shown["calendar"] = d.Calendar
+		return shown
+	}
+	window := written.at("window")
+	shown["window"] = map[string]any{
+		"start":    window.at("start").text(d.Window.Start.String()),
+		"end":      window.at("end").text(d.Window.End.String()),
+		"timezone": d.Window.Zone.String(),
+		"repeat":   cmp.Or(string(d.Window.Repeat), "none"),
+	}
+	return shown
 }
 
 func (c *compiler) window(n document.Node) *times.Window {
-	f := n.Fields("start", "end", "timezone", "repeat")
+	f := windowKeys.Read(n)
 	w := &times.Window{Zone: f.Get("timezone").Zone(c.workflow.Zone)}
-	if repeat := document.Choice(f.Get("repeat"), "none", times.Weekly, times.Monthly, times.Yearly); repeat != "none" {
-		w.Repeat = repeat
+	if repeat := f.Word("repeat"); repeat != "none" {
+		w.Repeat = times.Repeat(repeat)
 	}
 	parse := func(text string) (times.Wall, error) { return times.ParseWall(text, w.Zone) }
 	var hasStart, hasEnd bool
-	w.Start, hasStart = document.Parsed(f.Require("start"), parse)
-	w.End, hasEnd = document.Parsed(f.Require("end"), parse)
+	w.Start, hasStart = document.Parsed(f.Get("start"), parse)
+	w.End, hasEnd = document.Parsed(f.Get("end"), parse)
 	if !hasStart || !hasEnd {
 		return w
 	}
-	if end, length := f.Get("end"), w.Length(); length <= 0 {
+	end := f.Get("end")
+	if length := w.Length(); length <= 0 {
 		end.Errorf("%s must be after its start, by at most 5d; a date alone means 00:00, and the end is not included", end.Name)
 	} else if length > MaxWindow {
 		end.Errorf("%s is %s after its start, but a window must last between 1s and 5d; use a calendar for longer closures", end.Name, times.FormatDuration(length))

@@ -3,17 +3,48 @@ package workflow
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"html"
 	"net/mail"
-	"slices"
 
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
 	"bide/internal/base/value"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 // maxSubject keeps a subject without spaces within the 998 characters of a header's line.
 const maxSubject = 900
+
+var emailKeys = syntax.Keys{
+	{
+		Name: "to", Type: syntax.Texts, Required: true,
+		Help:    fmt.Sprintf("An address or a list. At most %d recipients in all.", maxRecipients),
+		Example: "${{ trigger.body.email }}", Hint: "An address, or a list: [a@example.com, b@example.com].",
+	},
+	{Name: "subject", Type: syntax.Text{}, Required: true, Help: fmt.Sprintf("One line of at most %d characters.", maxSubject)},
+	{Name: "text", Type: syntax.Text{}, Help: "The mail as plain text.", Control: syntax.Prose},
+	{Name: "html", Type: syntax.Text{}, Help: "The mail as HTML. Piped data is escaped.", Label: "HTML", Control: syntax.Prose},
+	{Name: "cc", Type: syntax.Texts, Help: "An address or a list that gets a copy."},
+	{Name: "bcc", Type: syntax.Texts, Help: "An address or a list that gets a copy which the others do not see."},
+	{Name: "reply_to", Type: syntax.Texts, Help: "Where replies go."},
+	idempotentKey,
+}
+
+var emailStep = &StepKind{
+	Key: syntax.Key{
+		Name: "email", Type: syntax.Mapping{Keys: emailKeys},
+		Help:    "Sends a mail, to all its recipients or to none. The output has message_id.",
+		Starter: "to:\nsubject:\ntext:",
+	},
+	Card: Card{
+		Title: "Email", Purpose: "Send a mail", Family: TaskFamily,
+		Icon: "M3 5h18v14H3zM3 7l9 7 9-7", Summary: summary.Naming("Email", "to"),
+	},
+	compileTask: compileEmail,
+	output:      fixedOutput(expression.ObjectShape(shapeKeys{"message_id": expression.TextShape})),
+}
 
 // EmailCall is an attempt of an email step.
 type EmailCall struct {
@@ -41,17 +72,18 @@ type emailTask struct {
 
 func (*emailTask) action() {}
 
-func compileEmail(s *scope, n document.Node) Action {
-	f := n.Fields("to", "cc", "bcc", "reply_to", "subject", "text", "html", "idempotent")
+func compileEmail(s *scope, n document.Node) Task {
+	s.sendsMail = true
+	f := emailKeys.Read(n)
 	t := &emailTask{
-		to:         s.addresses(f.Require("to")),
+		to:         s.addresses(f.Get("to")),
 		cc:         s.addresses(f.Get("cc")),
 		bcc:        s.addresses(f.Get("bcc")),
 		replyTo:    s.addresses(f.Get("reply_to")),
-		subject:    field(s, f.Require("subject"), line(maxSubject)),
+		subject:    field(s, f.Get("subject"), line(maxSubject)),
 		text:       field(s, f.Get("text"), anyText),
 		html:       s.template(f.Get("html")),
-		idempotent: f.Get("idempotent").Bool(false),
+		idempotent: f.Flag("idempotent"),
 	}
 	if to := f.Get("to"); to.Present() && len(to.OneOrMany()) == 0 {
 		to.Errorf("%s is empty; add an address", to.Name)
@@ -94,17 +126,6 @@ func (t *emailTask) address(s expression.Scope, call *EmailCall) error {
 		return errors.New("to holds no address")
 	}
 	return within("the mail", len(call.To)+len(call.Cc)+len(call.Bcc), maxRecipients, "recipients")
-}
-
-func (w *Workflow) sendsMail() bool {
-	for _, step := range w.ByID {
-		if step.Kind == "email" {
-			return true
-		}
-	}
-	return slices.ContainsFunc(Occasions, func(on Occasion) bool {
-		return slices.ContainsFunc(w.Settings.Notify[on], func(r Recipient) bool { return r.Channel == "email" })
-	})
 }
 
 // show adds to a call's input the fields that are not empty.

@@ -13,11 +13,31 @@ import (
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
 	"bide/internal/base/value"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 // DepthResource begins the entry of an event's resources that gives the depth of the
 // runs that the event starts.
 const DepthResource = "bide:depth:"
+
+var emitKeys = syntax.Keys{
+	{Name: "source", Type: syntax.Text{}, Required: true, Help: `Who sends it. It may not begin with "aws.".`, Example: "shop.orders"},
+	{Name: "detail_type", Type: syntax.Text{}, Required: true, Help: "What kind of event it is.", Example: "Order placed"},
+	{Name: "detail", Type: syntax.Values, Default: "{}", Help: "The event's data.", Example: "id: ${{ trigger.body.id }}"},
+	{Name: "bus", Type: syntax.Text{}, Help: "A name or ARN. The default is Bide's own bus, which event triggers listen to.", Example: "Bide's own"},
+	idempotentKey,
+}
+
+var emitStep = &StepKind{
+	Key: syntax.Key{Name: "emit", Type: syntax.Mapping{Keys: emitKeys}, Help: "Puts an EventBridge event on a bus. The output has event_id."},
+	Card: Card{
+		Title: "EventBridge", Purpose: "Put an event on a bus", Family: AWSFamily,
+		Icon: boltIcon, Summary: summary.Naming("Emit", "detail_type"),
+	},
+	compileTask: compileEmit,
+	output:      fixedOutput(expression.ObjectShape(shapeKeys{"event_id": expression.TextShape})),
+}
 
 // EmitCall is an attempt of an emit step.
 type EmitCall struct {
@@ -64,14 +84,14 @@ type emitTask struct {
 
 func (*emitTask) action() {}
 
-func compileEmit(s *scope, n document.Node) Action {
-	f := n.Fields("source", "detail_type", "detail", "bus", "idempotent")
+func compileEmit(s *scope, n document.Node) Task {
+	f := emitKeys.Read(n)
 	return &emitTask{
 		bus:        s.target(f.Get("bus"), "events"),
-		source:     field(s, f.Require("source"), parseEventSource),
-		detailType: field(s, f.Require("detail_type"), eventLabel(128)),
-		detail:     cmp.Or(s.pipedObject(f.Get("detail"), false), &Piped{literal: map[string]any{}}),
-		idempotent: f.Get("idempotent").Bool(false),
+		source:     field(s, f.Get("source"), parseEventSource),
+		detailType: field(s, f.Get("detail_type"), eventLabel(128)),
+		detail:     cmp.Or(s.pipedObject(f.Get("detail")), &Piped{literal: map[string]any{}}),
+		idempotent: f.Flag("idempotent"),
 	}
 }
 
@@ -95,12 +115,19 @@ func parseEventSource(text string) (string, error) {
 // Call implements Task.
 func (t *emitTask) Call(s expression.Scope, origin Origin) (Call, error) {
 	call := &EmitCall{Resource: DepthResource + strconv.Itoa(origin.Depth), Key: origin.Key, Idempotent: t.idempotent}
-	var errs [2]error
-	call.Source, errs[0] = t.source.Get(s, "")
-	call.DetailType, errs[1] = t.detailType.Get(s, "")
-	bus, busErr := t.bus.Get(s, Target{})
+	var err error
+	if call.Source, err = t.source.Get(s, ""); err != nil {
+		return nil, err
+	}
+	if call.DetailType, err = t.detailType.Get(s, ""); err != nil {
+		return nil, err
+	}
+	bus, err := t.bus.Get(s, Target{})
+	if err != nil {
+		return nil, err
+	}
 	detail, err := t.detail.Object(s, "detail")
-	if err := cmp.Or(errs[0], errs[1], busErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if hasHugeNumber(detail) {
@@ -108,7 +135,8 @@ func (t *emitTask) Call(s expression.Scope, origin Origin) (Call, error) {
 	}
 	call.shown = map[string]any{"source": call.Source, "detail_type": call.DetailType, "detail": detail}
 	if t.bus != nil {
-		call.Bus, call.shown["bus"] = &bus, bus.shown
+		call.Bus = &bus
+		call.shown["bus"] = bus.shown
 	}
 	if call.Detail, err = value.Encode(detail); err != nil {
 		return nil, err

@@ -14,9 +14,7 @@ func noteFeeds(sender *Step) {
 		// A loop's list reaches the steps inside as item.
 		follow(step.Parent)
 		for _, source := range step.sources {
-			for source.Kind == "loop" && source.Action != nil && len(source.Action.(*Loop).Steps) > 0 {
-				source = Last(source.Action.(*Loop).Steps)
-			}
+			source = outputSource(source)
 			if source.Kind != "set" {
 				continue
 			}
@@ -27,4 +25,12 @@ func noteFeeds(sender *Step) {
 		}
 	}
 	follow(sender)
+}
+
+// outputSource returns the step whose values make up a step's output: for a loop its last step, and else the step itself.
+func outputSource(step *Step) *Step {
+	if loop, isLoop := step.Action.(*Loop); isLoop && len(loop.Steps) > 0 {
+		return outputSource(Last(loop.Steps))
+	}
+	return step
 }

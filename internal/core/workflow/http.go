@@ -2,9 +2,6 @@ package workflow
 
 import (
 	"fmt"
-	"maps"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -12,15 +9,60 @@ import (
 
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
-	"bide/internal/base/value"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 var methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
 
-var contentTypes = map[string]string{
-	"json": "application/json",
-	"form": "application/x-www-form-urlencoded",
-	"text": "text/plain; charset=utf-8",
+var httpStatus = syntax.Number{Min: 200, Max: 599}
+
+var httpKeys = syntax.Keys{
+	{
+		Name: "method", Type: syntax.AnyOf{syntax.Words(methods...), syntax.Piped{}},
+		Help:    "The default is GET, or POST with a body.",
+		Example: "GET, or POST with a body",
+	},
+	{
+		Name: "url", Type: syntax.String{}, Required: true,
+		Help:  "Piped data is percent-encoded, unless the URL begins with it.",
+		Label: "URL", Example: "https://example.com/orders/${{ trigger.body.id }}",
+	},
+	{Name: "query", Type: syntax.Values, Help: "Names and values for the URL's query. A list repeats the name.", Example: "page: 1"},
+	{Name: "headers", Type: syntax.Values, Help: "Names and values. A list repeats the name.", Example: "Authorization: Bearer ${{ secrets.KEY }}"},
+	{Name: "json", Type: syntax.JSON{}, Help: "A body of any JSON.", Label: "JSON body", Example: "total: ${{ trigger.body.total }}"},
+	{Name: "form", Type: syntax.Values, Help: "A form-encoded body.", Label: "Or a form body", Control: syntax.ShortYAML},
+	{Name: "text", Type: syntax.Text{}, Help: "A body of plain text.", Label: "Or a text body", Control: syntax.Prose},
+	{
+		Name: "accept", Type: syntax.OneOrMany(httpStatus),
+		Help:  "Statuses that count as success besides 2xx, such as [404].",
+		Label: "Statuses that succeed besides 2xx", Example: "[404]",
+	},
+	idempotentKey,
+}
+
+var httpStep = &StepKind{
+	Key: syntax.Key{Name: "http", Type: syntax.Mapping{Keys: httpKeys}, Help: "Makes an HTTP request. The output has status, headers and body."},
+	Card: Card{
+		Title: "HTTP request", Purpose: "Call any API", Family: TaskFamily,
+		Icon: circleIcon + "M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18", Summary: summarizeHTTP,
+	},
+	compileTask: compileHTTP,
+	output:      fixedOutput(replyShape),
+}
+
+var replyShape = expression.ObjectShape(shapeKeys{"status": expression.NumberShape, "headers": expression.HeadersShape, "body": nil}).
+	Advising("what the server sent is in body, so try output.body.%s")
+
+func summarizeHTTP(n document.Node) string {
+	method := "GET"
+	if n.At("method").Present() {
+		method = summary.Brief(n.At("method"))
+	} else if n.At("json").Present() || n.At("form").Present() || n.At("text").Present() {
+		method = "POST"
+	}
+	address := summary.Brief(n.At("url"))
+	return method + " " + strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
 }
 
 // httpTask sends one request.
@@ -37,37 +79,43 @@ type httpTask struct {
 
 func (*httpTask) action() {}
 
-func compileHTTP(s *scope, n document.Node) Action {
-	f := n.Fields("method", "url", "query", "headers", "json", "form", "text", "idempotent", "accept")
+func compileHTTP(s *scope, n document.Node) Task {
+	f := httpKeys.Read(n)
 	t := &httpTask{
 		method:     field(s, f.Get("method"), parseMethod),
-		url:        s.url(f.Require("url")),
-		query:      s.pipedObject(f.Get("query"), true),
-		headers:    s.pipedObject(f.Get("headers"), true),
+		url:        s.url(f.Get("url")),
+		query:      s.pipedTexts(f.Get("query")),
+		headers:    s.pipedTexts(f.Get("headers")),
 		bodyKind:   f.AtMostOne("json", "form", "text"),
-		idempotent: f.Get("idempotent").Bool(false),
+		idempotent: f.Flag("idempotent"),
 	}
-	if headers := f.Get("headers"); headers.IsMapping() {
-		for _, pair := range headers.Pairs() {
-			if name := pair.Name(); !strings.Contains(name, "${{") && !httpguts.ValidHeaderFieldName(name) {
-				pair.Key.Errorf("%q is not a header's name; use letters, digits and hyphens", name)
-			}
-		}
-	}
-	switch body := f.Get(t.bodyKind); t.bodyKind {
+	checkHeaderNames(f.Get("headers"))
+	switch t.bodyKind {
 	case "json":
-		t.body = s.piped(body)
+		t.body = s.piped(f.Get("json"))
 	case "form":
-		t.body = s.pipedObject(body, true)
+		t.body = s.pipedTexts(f.Get("form"))
 	case "text":
-		if _, ok := body.Text(); ok {
-			t.body = s.pipedAs(body, true)
+		if _, ok := f.Get("text").Text(); ok {
+			t.body = s.pipedAs(f.Get("text"), asText)
 		}
 	}
 	for _, status := range f.Get("accept").OneOrMany() {
-		t.accept = append(t.accept, status.Int(200, 599, 0))
+		t.accept = append(t.accept, status.Int(httpStatus.Min, httpStatus.Max, 0))
 	}
 	return t
+}
+
+func checkHeaderNames(headers document.Node) {
+	if !headers.IsMapping() {
+		return
+	}
+	for _, pair := range headers.Pairs() {
+		name := pair.Name()
+		if !strings.Contains(name, "${{") && !httpguts.ValidHeaderFieldName(name) {
+			pair.Key.Errorf("%q is not a header's name; use letters, digits and hyphens", name)
+		}
+	}
 }
 
 func (s *scope) url(n document.Node) *expression.Template {
@@ -85,151 +133,4 @@ func parseMethod(text string) (string, error) {
 		return method, nil
 	}
 	return "", fmt.Errorf("%q is not a method; use %s", text, document.Join(methods, "or"))
-}
-
-// Call implements Task.
-func (t *httpTask) Call(s expression.Scope, origin Origin) (Call, error) {
-	call := &HTTPCall{Method: http.MethodGet, Idempotent: t.idempotent, Accept: t.accept, SeeOther: origin.SeeOther, shown: make(map[string]any, 4)}
-	if t.bodyKind != "" {
-		call.Method = http.MethodPost
-	}
-	var err error
-	if call.Method, err = t.method.Get(s, call.Method); err != nil {
-		return nil, err
-	}
-	call.shown["method"] = call.Method
-	if err := t.address(s, call); err != nil {
-		return nil, err
-	}
-	if err := t.header(s, call, origin); err != nil {
-		return nil, err
-	}
-	if err := t.content(s, call); err != nil {
-		return nil, err
-	}
-	return call, nil
-}
-
-func (t *httpTask) address(s expression.Scope, call *HTTPCall) error {
-	target, trusted, err := t.url.URL(s)
-	if err != nil {
-		return err
-	}
-	_, query, err := texts(s, t.query, "query")
-	if err != nil {
-		return err
-	}
-	if len(query) > 0 {
-		if target.RawQuery != "" {
-			target.RawQuery += "&"
-		}
-		// Every server reads %20 as a space, but not every one reads a plus so.
-		target.RawQuery += strings.ReplaceAll(url.Values(query).Encode(), "+", "%20")
-	}
-	call.URL, call.Trusted = target.String(), trusted
-	call.SecretURL = slices.ContainsFunc(t.url.Reads(), func(read expression.Read) bool { return read.Root == "secrets" })
-	if len(call.URL) > value.MaxSize {
-		return value.ErrTooLarge
-	}
-	call.shown["url"] = call.URL
-	return nil
-}
-
-// headerTexts lets now() go on, since a header may sign the time, except in a key of the step's own.
-func (t *httpTask) headerTexts(s expression.Scope, origin Origin) (map[string]any, map[string][]string, error) {
-	if origin.Live == nil {
-		return texts(s, t.headers, "headers")
-	}
-	shown, fields, err := texts(origin.Live(), t.headers, "headers")
-	if err != nil {
-		return nil, nil, err
-	}
-	stillShown, still, err := texts(s, t.headers, "headers")
-	shown = maps.Clone(shown)
-	for name := range fields {
-		if strings.EqualFold(name, "Idempotency-Key") {
-			shown[name], fields[name] = stillShown[name], still[name]
-		}
-	}
-	return shown, fields, err
-}
-
-func (t *httpTask) header(s expression.Scope, call *HTTPCall, origin Origin) error {
-	shown, fields, err := t.headerTexts(s, origin)
-	if err != nil {
-		return err
-	}
-	call.Header = make(http.Header, len(fields)+2)
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if !httpguts.ValidHeaderFieldName(name) {
-			return fmt.Errorf("%q is not a header's name", name)
-		}
-		for _, text := range fields[name] {
-			if !httpguts.ValidHeaderFieldValue(text) {
-				return fmt.Errorf("header %s holds a line break or another control character", name)
-			}
-			call.Header.Add(name, text)
-		}
-	}
-	if call.Header["Idempotency-Key"] == nil {
-		call.Header["Idempotency-Key"] = []string{origin.Key}
-	}
-	if call.Header["Content-Type"] == nil && t.bodyKind != "" {
-		call.Header["Content-Type"] = []string{contentTypes[t.bodyKind]}
-	}
-	if len(shown) > 0 {
-		call.shown["headers"] = shown
-	}
-	return nil
-}
-
-func (t *httpTask) content(s expression.Scope, call *HTTPCall) error {
-	var shown any
-	var err error
-	switch t.bodyKind {
-	case "":
-		return nil
-	case "json":
-		if shown, err = t.body.Value(s); err == nil {
-			call.Body, err = value.Encode(shown)
-		}
-	case "form":
-		var fields map[string][]string
-		shown, fields, err = texts(s, t.body, "form")
-		call.Body = []byte(url.Values(fields).Encode())
-	case "text":
-		var text string
-		if shown, err = t.body.Value(s); err == nil {
-			text, err = value.Text(shown)
-		}
-		call.Body = []byte(text)
-	}
-	if err == nil && len(call.Body) > value.MaxSize {
-		err = value.ErrTooLarge
-	}
-	call.shown[t.bodyKind] = shown
-	return err
-}
-
-// texts pipes data into an object whose values become text. A list repeats its name.
-func texts(s expression.Scope, p *Piped, place string) (map[string]any, map[string][]string, error) {
-	object, err := p.Object(s, place)
-	if err != nil || len(object) == 0 {
-		return object, nil, err
-	}
-	fields := make(map[string][]string, len(object))
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		list, isList := object[name].([]any)
-		if !isList {
-			list = []any{object[name]}
-		}
-		for _, item := range list {
-			text, err := value.Text(item)
-			if err != nil {
-				return nil, nil, fmt.Errorf("%s.%s: %w", place, name, err)
-			}
-			fields[name] = append(fields[name], text)
-		}
-	}
-	return object, fields, nil
 }

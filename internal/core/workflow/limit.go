@@ -33,7 +33,8 @@ func within(what string, count, limit int, unit string) error {
 // line break that ends a YAML block.
 func line(limit int) func(string) (string, error) {
 	return func(text string) (string, error) {
-		if text = strings.TrimSpace(text); strings.ContainsFunc(text, unicode.IsControl) {
+		text = strings.TrimSpace(text)
+		if strings.ContainsFunc(text, unicode.IsControl) {
 			return "", errControl
 		}
 		return text, within("it", utf8.RuneCountInString(text), limit, "characters")

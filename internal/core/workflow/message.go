@@ -5,12 +5,33 @@ import (
 	"errors"
 	"regexp"
 
-	"bide/internal/base/document"
 	"bide/internal/base/expression"
 	"bide/internal/base/value"
+	"bide/internal/core/workflow/syntax"
 )
 
 var messageIDPattern = regexp.MustCompile(`^[!-~]{1,128}$`)
+
+// The keys that sqs and sns steps share.
+var (
+	messageJSONKey = syntax.Key{
+		Name: "json", Type: syntax.JSON{},
+		Help:  "The message as any JSON.",
+		Label: "JSON message", Example: "id: ${{ trigger.body.id }}",
+	}
+	messageGroupKey  = syntax.Key{Name: "group", Type: syntax.Text{}, Help: "The message group, which FIFO requires.", Hint: "Required for FIFO."}
+	messageDedupeKey = syntax.Key{
+		Name: "dedupe", Type: syntax.Text{},
+		Help:  "On FIFO, the id for duplicates. The default is the step's idempotency key.",
+		Label: "Deduplication id", Hint: "Only for FIFO.",
+	}
+)
+
+func messageTextKey(name string) syntax.Key {
+	return syntax.Key{Name: name, Type: syntax.Text{}, Help: "The message as text.", Label: "Or a text message", Control: syntax.Prose}
+}
+
+var messageShape = expression.ObjectShape(shapeKeys{"message_id": expression.TextShape, "sequence_number": expression.TextShape})
 
 // Message is what an sqs or sns step sends.
 type Message struct {
@@ -27,7 +48,7 @@ type Message struct {
 // Input implements Call.
 func (m *Message) Input() any { return m.shown }
 
-// messageFields are the keys that sqs and sns steps share.
+// messageFields are the compiled keys that sqs and sns steps share.
 type messageFields struct {
 	target *Field[Target]
 	// One of text and json is nil.
@@ -37,15 +58,15 @@ type messageFields struct {
 	idempotent    bool
 }
 
-func (s *scope) message(f document.Fields, service, targetKey, textKey string) messageFields {
+func (s *scope) message(f syntax.Fields, service, targetKey, textKey string) messageFields {
 	f.ExactlyOne(textKey, "json")
 	m := messageFields{
-		target:     s.target(f.Require(targetKey), service),
+		target:     s.target(f.Get(targetKey), service),
 		text:       field(s, f.Get(textKey), anyText),
 		json:       s.piped(f.Get("json")),
 		group:      field(s, f.Get("group"), parseMessageID),
 		dedupe:     field(s, f.Get("dedupe"), parseMessageID),
-		idempotent: f.Get("idempotent").Bool(false),
+		idempotent: f.Flag("idempotent"),
 	}
 	if target, written := m.target.Written(); written {
 		if err := m.suits(target); err != nil {

@@ -3,7 +3,6 @@ package workflow
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
@@ -18,9 +17,18 @@ type Piped struct {
 	items    []*Piped
 	members  []member
 
-	// asText makes a missing value an error, since it is bound for a header, query or form.
-	asText bool
+	scalars scalars
 }
+
+// scalars says what becomes of the scalars of a piped value.
+type scalars int
+
+const (
+	// asJSON lets them keep their types.
+	asJSON scalars = iota
+	// asText is for a header, query or form, in which a missing value is an error.
+	asText
+)
 
 type member struct {
 	key   *expression.Template
@@ -28,22 +36,27 @@ type member struct {
 }
 
 // piped compiles a value whose scalars keep their JSON types.
-func (s *scope) piped(n document.Node) *Piped { return s.pipedAs(n, false) }
+func (s *scope) piped(n document.Node) *Piped { return s.pipedAs(n, asJSON) }
 
 // pipedObject is piped for a mapping, or one expression that gives an object.
-func (s *scope) pipedObject(n document.Node, asText bool) *Piped {
+func (s *scope) pipedObject(n document.Node) *Piped { return s.pipedObjectAs(n, asJSON) }
+
+// pipedTexts is pipedObject for values that become text.
+func (s *scope) pipedTexts(n document.Node) *Piped { return s.pipedObjectAs(n, asText) }
+
+func (s *scope) pipedObjectAs(n document.Node, as scalars) *Piped {
 	if n.IsNull() {
 		return &Piped{literal: map[string]any{}}
 	}
-	p := s.pipedAs(n, asText)
+	p := s.pipedAs(n, as)
 	if p != nil && p.members == nil && p.template == nil {
 		n.Errorf("%s must be a mapping of names to values, or one ${{ }} that gives an object", n.Name)
 	}
 	return p
 }
 
-func (s *scope) pipedAs(n document.Node, asText bool) *Piped {
-	p := &Piped{asText: asText}
+func (s *scope) pipedAs(n document.Node, as scalars) *Piped {
+	p := &Piped{scalars: as}
 	switch {
 	case !n.Present():
 		return nil
@@ -51,24 +64,32 @@ func (s *scope) pipedAs(n document.Node, asText bool) *Piped {
 		p.members = []member{}
 		for _, pair := range n.Pairs() {
 			key := s.outsidePatch().template(pair.Key)
-			p.members = append(p.members, member{key, s.pipedAs(pair.Value, asText)})
+			p.members = append(p.members, member{key, s.pipedAs(pair.Value, as)})
 		}
 	case n.IsList():
 		p.items = []*Piped{}
 		for _, item := range n.List() {
-			p.items = append(p.items, s.outsidePatch().pipedAs(item, asText))
+			p.items = append(p.items, s.outsidePatch().pipedAs(item, as))
 		}
 	default:
 		p.literal = n.Scalar()
-		if _, isText := p.literal.(string); isText || asText {
-			if p.template = s.template(n); p.template != nil {
-				if text, plain := p.template.Literal(); plain {
-					p.literal, p.template = text, nil
-				}
-			}
+		if _, isText := p.literal.(string); isText || as == asText {
+			p.setText(s.template(n))
 		}
 	}
 	return p
+}
+
+// setText keeps a template only if it pipes something in. It is nil if it did not compile.
+func (p *Piped) setText(template *expression.Template) {
+	if template == nil {
+		return
+	}
+	if text, plain := template.Literal(); plain {
+		p.literal = text
+	} else {
+		p.template = template
+	}
 }
 
 // outsidePatch is the scope of a key or a list, in which a null deletes nothing.
@@ -136,7 +157,8 @@ func (p *Piped) buildObject(s expression.Scope, room *int) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if *room -= len(key); *room < 0 {
+		*room -= len(key)
+		if *room < 0 {
 			return nil, value.ErrTooLarge
 		}
 		if _, taken := object[key]; taken {
@@ -162,65 +184,13 @@ func (p *Piped) evaluate(t *expression.Template, s expression.Scope, room *int) 
 	if err != nil {
 		return nil, err
 	}
-	if v == nil && p.asText {
+	if v == nil && p.scalars == asText {
 		return t.Text(s) // for its error, which names the path
 	}
 	size, err := value.Size(v)
-	if *room -= size; err == nil && *room < 0 {
+	*room -= size
+	if err == nil && *room < 0 {
 		err = value.ErrTooLarge
 	}
 	return v, err
 }
-
-// Field is a typed field of a step, which may be written out or piped in. The nil Field is absent.
-type Field[T any] struct {
-	name     string
-	template *expression.Template
-	parse    func(string) (T, error)
-}
-
-// field compiles a typed field. What is written out is checked now, and what is piped when the step runs.
-func field[T any](s *scope, n document.Node, parse func(string) (T, error)) *Field[T] {
-	template := s.template(n)
-	if template == nil {
-		return nil
-	}
-	if _, plain := template.Literal(); plain {
-		document.Parsed(n, parse)
-	}
-	return &Field[T]{name: lastKey(n.Name), template: template, parse: parse}
-}
-
-// Get returns the field's value, or fallback if it is absent.
-func (f *Field[T]) Get(s expression.Scope, fallback T) (T, error) {
-	if f == nil {
-		return fallback, nil
-	}
-	text, err := f.template.Text(s)
-	if err != nil {
-		return fallback, err
-	}
-	parsed, err := f.parse(text)
-	if err != nil {
-		return fallback, fmt.Errorf("%s: %w", f.name, err)
-	}
-	return parsed, nil
-}
-
-// Written returns the field's value if it is valid and holds no expression.
-func (f *Field[T]) Written() (T, bool) {
-	var parsed T
-	if f == nil {
-		return parsed, false
-	}
-	text, plain := f.template.Literal()
-	if !plain {
-		return parsed, false
-	}
-	parsed, err := f.parse(text)
-	return parsed, err == nil
-}
-
-func lastKey(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
-
-func anyText(text string) (string, error) { return text, nil }

@@ -4,9 +4,12 @@ import (
 	"time"
 
 	"bide/internal/base/document"
+	"bide/internal/base/expression"
 	"bide/internal/base/times"
 	"bide/internal/base/times/cron"
 	"bide/internal/core/calendar"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 // Days says on which of a calendar's days a schedule ticks.
@@ -18,6 +21,47 @@ const (
 	FirstOpen Days = "first_open"
 	LastOpen  Days = "last_open"
 )
+
+var scheduleKeys = syntax.Keys{
+	{
+		Name: "cron", Type: syntax.String{Examples: []string{"30 8 * * mon-fri"}},
+		Help:    "Minute, hour, day of month, month and day of week, in the workflow's zone.",
+		Example: "0 9 * * 1-5", Hint: "Minute, hour, day, month, weekday.", Control: syntax.Code,
+	},
+	{
+		Name: "every", Type: syntax.Duration{Span: document.Span{Shortest: "1m", Longest: "366d"}},
+		Help:  "An interval, counted from when the schedule was applied or enabled.",
+		Label: "Or every", Example: "15m",
+	},
+	{Name: "calendar", Type: NameType, Help: "Keeps only the times on this calendar's days."},
+	{
+		Name: "days", Type: syntax.Words(OpenDays, FirstOpen, LastOpen), Default: string(OpenDays),
+		Help:  "With calendar: every open day, or the month's first or last.",
+		Label: "On the calendar's days",
+	},
+}
+
+var scheduleTrigger = &TriggerKind{
+	Key: syntax.Key{
+		Name: "schedule", Type: syntax.Mapping{Keys: scheduleKeys},
+		Help:    "Set times, by cron or every. trigger has scheduled_at.",
+		Starter: "cron: 0 9 * * 1-5",
+	},
+	Card: Card{
+		Title: "Schedule", Purpose: "On a schedule", Family: TriggerFamily,
+		Icon: circleIcon + "M12 7v5l3 2", Summary: summarizeSchedule,
+	},
+	data:    []triggerField{{"scheduled_at", expression.TextShape}},
+	compile: compileSchedule,
+	is:      func(t Trigger) bool { return t.Schedule != nil },
+}
+
+func summarizeSchedule(n document.Node) string {
+	if n.At("every").Present() {
+		return "Every " + summary.Brief(n.At("every"))
+	}
+	return "At " + summary.Brief(n.At("cron"))
+}
 
 // Schedule starts a run at the times of Cron, or Every so long.
 type Schedule struct {
@@ -31,21 +75,20 @@ type Schedule struct {
 	Days     Days
 }
 
-func (c *compiler) schedule(n document.Node) *Schedule {
-	f := n.Fields("cron", "every", "calendar", "days")
-	s := &Schedule{Zone: c.workflow.Zone, Calendar: c.calendar(f.Get("calendar")), Days: document.Choice(f.Get("days"), OpenDays, FirstOpen, LastOpen)}
+func compileSchedule(c *compiler, n document.Node) Trigger {
+	f := scheduleKeys.Read(n)
+	s := &Schedule{Zone: c.workflow.Zone, Calendar: c.calendar(f.Get("calendar")), Days: Days(f.Word("days"))}
 	switch f.ExactlyOne("cron", "every") {
 	case "cron":
-		if s.Cron, _ = document.Parsed(f.Get("cron"), cron.Parse); s.Cron != nil {
-			s.CronText, _ = f.Get("cron").Text()
-		}
+		s.Cron, _ = document.Parsed(f.Get("cron"), cron.Parse)
+		s.CronText = f.Get("cron").Written()
 	case "every":
-		s.Every = f.Get("every").Duration(document.Span{Shortest: "1m", Longest: "366d"}, time.Minute)
+		s.Every = f.Duration("every")
 	}
 	if !f.Has("calendar") {
 		f.Forbid("without a calendar", "days")
 	}
-	return s
+	return Trigger{Schedule: s}
 }
 
 // SameTimes says whether two schedules, either of which may be nil, have the same times before any calendar.
@@ -93,7 +136,9 @@ func (s *Schedule) Ticks(after, anchor time.Time, count int, days *calendar.Cale
 			return nil, err
 		}
 		if kept {
-			ticks, after, last = append(ticks, tick), tick, tick
+			ticks = append(ticks, tick)
+			after = tick
+			last = tick
 		} else {
 			after = s.midnight(tick, 1).Add(-time.Nanosecond)
 		}

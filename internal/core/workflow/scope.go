@@ -36,13 +36,15 @@ func (c *compiler) beforeRun() *scope {
 }
 
 func (s scope) forStep(step *Step) *scope {
-	s.step, s.relies = step, &step.Relies
+	s.step = step
+	s.relies = &step.Relies
 	return &s
 }
 
 // inside returns the scope of a list of steps in the container, which sees none of its siblings.
 func (s scope) inside() *scope {
-	s.visible, s.depth = maps.Clone(s.visible), s.depth+1
+	s.visible = maps.Clone(s.visible)
+	s.depth++
 	return &s
 }
 
@@ -87,8 +89,10 @@ func compileWith[T any](n document.Node, compile func(string) (*T, error)) (*T, 
 // condition compiles an `if`. One that looks at a step's status or error handles failures itself, so it relies on nothing.
 func (s scope) condition(n document.Node) Condition {
 	var c Condition
-	s.relies, s.inCondition = &c.Relies, true
-	if c.Expression = s.expression(n); c.Expression == nil {
+	s.relies = &c.Relies
+	s.inCondition = true
+	c.Expression = s.expression(n)
+	if c.Expression == nil {
 		return c
 	}
 	for _, read := range c.Expression.Reads() {
@@ -112,7 +116,7 @@ func (s *scope) note(n document.Node, reads []expression.Read) {
 		case "vars":
 			s.vars[read.Name] = s.vars[read.Name] || !read.Defaulted
 		case "trigger":
-			if known := triggerFields[s.workflow.Trigger.Kind()]; read.Name != "" && !slices.Contains(known, read.Name) {
+			if known := s.workflow.Trigger.kind().fieldNames(); read.Name != "" && !slices.Contains(known, read.Name) {
 				refuse("this workflow's trigger has no " + read.Name + "; it holds " + document.Join(known, "and"))
 			}
 		case "item", "index", "previous":

@@ -10,10 +10,36 @@ import (
 	"bide/internal/base/expression"
 	"bide/internal/base/mask"
 	"bide/internal/base/value"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 // maxSlackText is where Slack cuts a message short.
 const maxSlackText = 40_000
+
+var slackKeys = syntax.Keys{
+	{
+		Name: "url", Type: syntax.String{}, Required: true,
+		Help:  "An incoming webhook. It is a credential, so keep it in a secret.",
+		Label: "Webhook URL", Example: "${{ secrets.SLACK_URL }}",
+	},
+	{Name: "text", Type: syntax.Text{}, Required: true, Help: "The message. Piped data is escaped.", Control: syntax.Prose},
+	idempotentKey,
+}
+
+var slackStep = &StepKind{
+	Key: syntax.Key{
+		Name: "slack", Type: syntax.Mapping{Keys: slackKeys},
+		Help:    "Posts a message to Slack.",
+		Starter: "url: ${{ secrets.SLACK_URL }}\ntext:",
+	},
+	Card: Card{
+		Title: "Slack", Purpose: "Post a message", Family: TaskFamily,
+		Icon: "M10 4 8 20M16 4l-2 16M5 9h15M4 15h15", Summary: summary.Naming("Slack:", "text"),
+	},
+	compileTask: compileSlack,
+	output:      fixedOutput(replyShape),
+}
 
 // slackTask posts one message to an incoming webhook.
 type slackTask struct {
@@ -23,9 +49,13 @@ type slackTask struct {
 
 func (*slackTask) action() {}
 
-func compileSlack(s *scope, n document.Node) Action {
-	f := n.Fields("url", "text", "idempotent")
-	return &slackTask{url: s.url(f.Require("url")), text: s.template(f.Require("text")), idempotent: f.Get("idempotent").Bool(false)}
+func compileSlack(s *scope, n document.Node) Task {
+	f := slackKeys.Read(n)
+	return &slackTask{
+		url:        s.url(f.Get("url")),
+		text:       s.template(f.Get("text")),
+		idempotent: f.Flag("idempotent"),
+	}
 }
 
 // Call implements Task.
@@ -48,7 +78,8 @@ func (t *slackTask) Call(s expression.Scope, origin Origin) (Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	call.Trusted, call.Idempotent = trusted, t.idempotent
+	call.Trusted = trusted
+	call.Idempotent = t.idempotent
 	call.shown = map[string]any{"url": call.URL, "text": text}
 	return call, value.Check(call.shown)
 }

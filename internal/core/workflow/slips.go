@@ -6,24 +6,11 @@ import (
 
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
+	"bide/internal/core/workflow/syntax"
 )
 
 // Slips are what compiles, but cannot be meant. They are looked for only in new text,
 // so these checks may become stricter while what is stored goes on running.
-
-// valueKeys names, for each kind of step, the keys that take a JSON value where one could write JSON as text.
-var valueKeys = map[string][]string{
-	"http":    {"json", "form", "query", "headers"},
-	"lambda":  {"payload"},
-	"sqs":     {"json"},
-	"sns":     {"json"},
-	"emit":    {"detail"},
-	"record":  {"set"},
-	"signal":  {"data"},
-	"call":    {"input"},
-	"respond": {"json"},
-	"loop":    {"over"},
-}
 
 var (
 	// hugsData matches a comment whose first word is piped, or is a number: "#${{ id }}", "#INV-${{ id }}", "#1 for ${{ name }}".
@@ -56,6 +43,7 @@ func CompileNode(root document.Node, source string) *Workflow {
 		outputs: map[*Step]*expression.Shape{}, loopItems: map[*Step]*expression.Shape{},
 	}
 	c.compile(root)
+	c.review.trigger = c.workflow.Trigger.kind().shape()
 	c.review.report()
 	reportComments(root.Field("settings").Field("notify"))
 	return c.workflow
@@ -69,6 +57,8 @@ type review struct {
 	// steps is in the order of the document, and actions has the value under each one's kind.
 	steps   []*Step
 	actions map[*Step]document.Node
+	// trigger is the shape of `trigger`, which is known once the document is compiled.
+	trigger *expression.Shape
 	// These have the shapes that have been worked out.
 	outputs, loopItems map[*Step]*expression.Shape
 }
@@ -111,8 +101,10 @@ func (r *review) report() {
 	}
 	for _, step := range r.steps {
 		action := r.actions[step]
-		for _, key := range valueKeys[step.Kind] {
-			r.reportJSONText(step, action.Field(key))
+		for _, key := range StepKindNamed(step.Kind).Key.Keys() {
+			if syntax.TakesJSON(key.Type) {
+				r.reportJSONText(step, action.Field(key.Name))
+			}
 		}
 		if _, holdsSteps := step.Action.(Container); holdsSteps {
 			action = action.Field("over") // its only data, and its steps have their own turn
@@ -136,6 +128,7 @@ func (s site) report() {
 	}
 }
 
+// reportJSONText finds JSON that is written as text, where the key takes a value.
 func (r *review) reportJSONText(step *Step, n document.Node) {
 	s, isText := r.templates[place{step, n.Named("")}]
 	if !isText {

@@ -1,12 +1,36 @@
 package workflow
 
 import (
+	"fmt"
+
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 // MaxSNSSubject is the most characters that SNS takes in a subject.
 const MaxSNSSubject = 99
+
+var snsKeys = syntax.Keys{
+	{Name: "topic", Type: syntax.Text{}, Required: true, Help: "A name or ARN.", Example: "A name or an ARN"},
+	messageJSONKey,
+	messageTextKey("message"),
+	{Name: "subject", Type: syntax.Text{}, Help: fmt.Sprintf("One line of at most %d characters.", MaxSNSSubject)},
+	messageGroupKey,
+	messageDedupeKey,
+	idempotentKey,
+}
+
+var snsStep = &StepKind{
+	Key: syntax.Key{Name: "sns", Type: syntax.Mapping{Keys: snsKeys}, Help: "Publishes to an SNS topic. The output has message_id."},
+	Card: Card{
+		Title: "SNS", Purpose: "Publish to a topic", Family: AWSFamily,
+		Icon: "M4 10v4h3l9 5V5l-9 5zM20 9v6", Summary: summary.Naming("Publish to", "topic"),
+	},
+	compileTask: compileSNS,
+	output:      fixedOutput(messageShape),
+}
 
 // SNSCall is an attempt of an sns step.
 type SNSCall struct {
@@ -23,9 +47,12 @@ type snsTask struct {
 
 func (*snsTask) action() {}
 
-func compileSNS(s *scope, n document.Node) Action {
-	f := n.Fields("topic", "message", "json", "subject", "group", "dedupe", "idempotent")
-	return &snsTask{s.message(f, "sns", "topic", "message"), field(s, f.Get("subject"), line(MaxSNSSubject))}
+func compileSNS(s *scope, n document.Node) Task {
+	f := snsKeys.Read(n)
+	return &snsTask{
+		messageFields: s.message(f, "sns", "topic", "message"),
+		subject:       field(s, f.Get("subject"), line(MaxSNSSubject)),
+	}
 }
 
 // Call implements Task.

@@ -8,9 +8,31 @@ import (
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
 	"bide/internal/base/times"
+	"bide/internal/core/workflow/summary"
+	"bide/internal/core/workflow/syntax"
 )
 
 var queueDelaySpan = document.Span{Shortest: "0s", Longest: "15m"}
+
+var sqsKeys = syntax.Keys{
+	{Name: "queue", Type: syntax.Text{}, Required: true, Help: "A name, ARN or URL.", Example: "A name, a URL or an ARN"},
+	messageJSONKey,
+	messageTextKey("body"),
+	{Name: "delay", Type: syntax.Duration{Span: queueDelaySpan}, Help: "Not on a FIFO queue.", Example: "Up to " + queueDelaySpan.Longest},
+	messageGroupKey,
+	messageDedupeKey,
+	idempotentKey,
+}
+
+var sqsStep = &StepKind{
+	Key: syntax.Key{Name: "sqs", Type: syntax.Mapping{Keys: sqsKeys}, Help: "Sends a message to an SQS queue. The output has message_id."},
+	Card: Card{
+		Title: "SQS", Purpose: "Send to a queue", Family: AWSFamily,
+		Icon: "M3 7v10M8 7v10M12 12h9M17 8l4 4-4 4", Summary: summary.Naming("Send to", "queue"),
+	},
+	compileTask: compileSQS,
+	output:      fixedOutput(messageShape),
+}
 
 // SQSCall is an attempt of an sqs step.
 type SQSCall struct {
@@ -27,9 +49,12 @@ type sqsTask struct {
 
 func (*sqsTask) action() {}
 
-func compileSQS(s *scope, n document.Node) Action {
-	f := n.Fields("queue", "body", "json", "delay", "group", "dedupe", "idempotent")
-	t := &sqsTask{s.message(f, "sqs", "queue", "body"), field(s, f.Get("delay"), parseQueueDelay)}
+func compileSQS(s *scope, n document.Node) Task {
+	f := sqsKeys.Read(n)
+	t := &sqsTask{
+		messageFields: s.message(f, "sqs", "queue", "body"),
+		delay:         field(s, f.Get("delay"), parseQueueDelay),
+	}
 	if queue, written := t.target.Written(); written && queue.IsFIFO() {
 		f.Forbid("to a FIFO queue, which has one delay for all its messages", "delay")
 	}

@@ -13,7 +13,8 @@ import (
 func StandIn(name, source, flaw string) *Workflow {
 	c := newCompiler(source)
 	w := c.workflow
-	w.Name, w.Flaw = name, flaw
+	w.Name = name
+	w.Flaw = flaw
 	w.Zone = partOf(source, "timezone", func(n document.Node) *time.Location { return n.Zone(time.UTC) })
 	w.Description = partOf(source, "description", optionalText)
 	w.Trigger = partOf(source, "trigger", c.trigger)

@@ -8,15 +8,51 @@ import (
 
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
+	"bide/internal/core/workflow/syntax"
 )
 
-// DefaultTimeout bounds an attempt of a task that sets no timeout.
-const DefaultTimeout = 30 * time.Second
-
-// timeoutSpan ends a minute short of a Lambda's longest invocation.
-var timeoutSpan = document.Span{Shortest: "1ms", Longest: "14m"}
-
 var idPattern = regexp.MustCompile(`^[a-z0-9_]{1,64}$`)
+
+// IDKey declares a step's id.
+var IDKey = syntax.Key{
+	Name: "id", Type: syntax.Name{Pattern: idPattern}, Required: true,
+	Help: "a-z, 0-9 and _, unique in the workflow. Later steps read steps.ID.",
+	Hint: "Later steps read its result as steps.ID.output.",
+}
+
+// CommonStepKeys declares what a step of any kind may have.
+var CommonStepKeys = syntax.Keys{
+	{
+		Name: "if", Type: syntax.Condition{},
+		Help:  "An expression. The step is skipped unless it holds.",
+		Label: "Run only if", Example: "trigger.body.total > 100",
+	},
+	{
+		Name: "needs", Type: syntax.Texts,
+		Help:    "The ids of earlier steps whose failure makes this one skip.",
+		Example: "[charge, reserve]", Hint: "It is skipped if one of these steps failed.",
+	},
+	{
+		Name: "optional", Type: syntax.Flag{}, Default: "false",
+		Help: "Whether the run goes on and can succeed if this step fails.",
+		Hint: "If so, its failure does not fail the run.",
+	},
+}
+
+// TaskStepKeys declares what only a task may have.
+var TaskStepKeys = syntax.Keys{
+	{
+		// The span ends a minute short of a Lambda's longest invocation.
+		Name: "timeout", Type: syntax.Duration{Span: document.Span{Shortest: "1ms", Longest: "14m"}}, Default: "30s",
+		Help:  "For a task, the longest time of each attempt.",
+		Label: "Timeout of an attempt",
+	},
+	{
+		Name: "retry", Type: retryType,
+		Help:  "For a task, in place of settings.retry.",
+		Label: "Retry for", Example: "As in the settings", Hint: "A period up to " + RetryPeriodSpan.Longest + ", or never. Or give a count and an interval.",
+	},
+}
 
 // Step is one compiled step.
 type Step struct {
@@ -60,13 +96,6 @@ type Task interface {
 	Call(s expression.Scope, origin Origin) (Call, error)
 }
 
-// Container is an action that holds steps.
-type Container interface {
-	Action
-	// Lanes returns each list of steps inside.
-	Lanes() [][]*Step
-}
-
 // Condition is an optional `if`.
 type Condition struct {
 	// Expression is nil if there is no condition.
@@ -85,34 +114,6 @@ type Reliance struct {
 	Previous bool
 }
 
-type kind struct {
-	key     string
-	compile func(*scope, document.Node) Action
-}
-
-// kinds is a function because containers, which it lists, refer back to it.
-func kinds() []kind {
-	return []kind{
-		{"http", compileHTTP},
-		{"email", compileEmail},
-		{"slack", compileSlack},
-		{"lambda", compileLambda},
-		{"sqs", compileSQS},
-		{"sns", compileSNS},
-		{"emit", compileEmit},
-		{"record", compileRecord},
-		{"signal", compileSignal},
-		{"set", compileSet},
-		{"wait", compileWait},
-		{"branch", compileBranch},
-		{"loop", compileLoop},
-		{"parallel", compileParallel},
-		{"call", compileChild},
-		{"respond", compileRespond},
-		{"end", compileEnd},
-	}
-}
-
 // steps compiles a list of steps. Each one that a later step may see is added to the scope.
 func (c *compiler) steps(n document.Node, outer *scope) []*Step {
 	items := n.List()
@@ -125,7 +126,8 @@ func (c *compiler) steps(n document.Node, outer *scope) []*Step {
 	}
 	var steps []*Step
 	for _, item := range items {
-		if c.stepCount++; c.stepCount == MaxSteps+1 {
+		c.stepCount++
+		if c.stepCount == MaxSteps+1 {
 			item.Errorf("the workflow has more steps than the limit of %d; move some to a workflow of their own, and call it", MaxSteps)
 		}
 		steps = append(steps, c.step(item, outer))
@@ -136,36 +138,30 @@ func (c *compiler) steps(n document.Node, outer *scope) []*Step {
 func (c *compiler) step(n document.Node, outer *scope) *Step {
 	step := &Step{Parent: outer.step, Loops: outer.loops}
 	if id := n.Field("id"); id.Present() {
-		step.ID = id.Named("a step's id").Matching(idPattern, "1 to 64 of a-z, 0-9 and _")
-		if first, taken := c.declared[step.ID]; taken && step.ID != "" {
-			id.Errorf("the id %q is already used on line %d; each step needs its own", step.ID, first.Line())
-		}
-		c.declared[step.ID], c.workflow.ByID[step.ID] = id, step
+		c.name(step, id)
 		n = n.Named("step " + cmp.Or(step.ID, "without an id"))
 	}
-
-	all := kinds()
-	keys := make([]string, len(all))
-	for i, k := range all {
-		keys[i] = k.key
-	}
-	f := n.Fields(append([]string{"id", "if", "needs", "optional", "retry", "timeout"}, keys...)...)
-	f.Require("id")
+	f := StepKeys.Read(n)
 
 	s := outer.forStep(step)
-	step.Optional = f.Get("optional").Bool(false)
+	step.Optional = f.Flag("optional")
 	step.If = s.condition(f.Get("if"))
 	for _, item := range f.Get("needs").OneOrMany() {
 		if id, ok := item.Text(); ok {
 			s.relies.add(s.watch(id, item, -1))
 		}
 	}
-	if step.Kind = f.ExactlyOne(keys...); step.Kind != "" {
-		step.Action = all[slices.Index(keys, step.Kind)].compile(s, f.Get(step.Kind))
+	step.Kind = f.ExactlyOne(stepKindKeys.Names()...)
+	if kind := StepKindNamed(step.Kind); kind != nil {
+		step.Action = kind.action(s, f.Get(step.Kind))
 		step.Gate = gateOf(step.Action)
-		c.attempts(step, f)
+		if kind.IsTask() {
+			c.attempts(step, f)
+		} else {
+			forbidAttempts(step, f)
+		}
 		c.review.addStep(step, f.Get(step.Kind))
-		if _, isTask := step.Action.(Task); isTask || step.Kind == "call" {
+		if kind.IsTask() || step.Kind == "call" {
 			noteFeeds(step)
 		}
 	}
@@ -173,24 +169,35 @@ func (c *compiler) step(n document.Node, outer *scope) *Step {
 	return step
 }
 
-// attempts settles how often and how long a task is tried.
-func (c *compiler) attempts(step *Step, f document.Fields) {
-	if _, isTask := step.Action.(Task); !isTask {
-		context := "to a " + step.Kind + " step, only to a task"
-		if step.Kind == "wait" && f.Has("timeout") {
-			f.Get("timeout").Errorf("%s belongs inside wait; indent it", f.Get("timeout").Name)
-		} else {
-			f.Forbid(context, "timeout")
-		}
-		f.Forbid(context, "retry")
-		return
+// name gives a step its id, and reports one that is taken.
+func (c *compiler) name(step *Step, id document.Node) {
+	step.ID = id.Named("a step's id").Matching(idPattern, "1 to 64 of a-z, 0-9 and _")
+	if first, taken := c.declared[step.ID]; taken && step.ID != "" {
+		id.Errorf("the id %q is already used on line %d; each step needs its own", step.ID, first.Line())
 	}
+	c.declared[step.ID] = id
+	c.workflow.ByID[step.ID] = step
+}
+
+// attempts settles how often and how long a task is tried.
+func (c *compiler) attempts(step *Step, f syntax.Fields) {
 	inherited := c.workflow.Settings.Retry
 	if step.Optional {
 		inherited = Retry{}
 	}
 	step.Retry = compileRetry(f.Get("retry"), inherited)
-	step.Timeout = f.Get("timeout").Duration(timeoutSpan, DefaultTimeout)
+	step.Timeout = f.Duration("timeout")
+}
+
+// forbidAttempts reports the keys of a task on a step that is none.
+func forbidAttempts(step *Step, f syntax.Fields) {
+	for _, key := range TaskStepKeys.Names() {
+		if step.Kind == "wait" && key == "timeout" && f.Has(key) {
+			f.Get(key).Errorf("%s belongs inside wait; indent it", f.Get(key).Name)
+		} else {
+			f.Forbid("to a "+step.Kind+" step, only to a task", key)
+		}
+	}
 }
 
 func (r *Reliance) add(step *Step) {

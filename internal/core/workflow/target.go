@@ -59,11 +59,17 @@ var targetForms = map[string]struct {
 // ParseTarget reads a name, an ARN or a queue's URL. Its error does not quote the text.
 func ParseTarget(service, text string) (Target, error) {
 	text = strings.TrimSpace(text)
-	form, t := targetForms[service], Target{Service: service, Name: text, shown: text}
+	form := targetForms[service]
+	t := Target{Service: service, Name: text, shown: text}
 	if parts := arnPattern.FindStringSubmatch(text); parts != nil && parts[2] == service && strings.HasPrefix(parts[5], form.prefix) {
-		t.Partition, t.Region, t.Account, t.Name = parts[1], parts[3], parts[4], parts[5][len(form.prefix):]
+		t.Partition = parts[1]
+		t.Region = parts[3]
+		t.Account = parts[4]
+		t.Name = strings.TrimPrefix(parts[5], form.prefix)
 	} else if parts := queueURLPattern.FindStringSubmatch(text); parts != nil && service == "sqs" {
-		t.Region, t.Account, t.Name = regionOf(strings.ToLower(parts[1])), parts[2], parts[3]
+		t.Region = regionOf(strings.ToLower(parts[1]))
+		t.Account = parts[2]
+		t.Name = parts[3]
 	}
 	if !form.name.MatchString(t.Name) {
 		return Target{}, errors.New("it is not " + form.rule)

@@ -10,6 +10,7 @@ import (
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
 	"bide/internal/base/times"
+	"bide/internal/core/workflow/syntax"
 )
 
 // WaitKind is what ends a wait.
@@ -24,23 +25,6 @@ const (
 	WaitWhen     WaitKind = "when"
 	WaitEvent    WaitKind = "event"
 	WaitCallback WaitKind = "callback"
-)
-
-// waitKeys lists the keys that each kind of wait takes.
-var waitKeys = map[WaitKind][]string{
-	WaitFor:      {"for", "calendar"},
-	WaitOpen:     {"open"},
-	WaitUntil:    {"until", "offset", "at", "timezone"},
-	WaitDate:     {"record", "date", "offset", "at", "timezone", "timeout", "on_timeout"},
-	WaitWhen:     {"record", "when", "timeout", "on_timeout"},
-	WaitEvent:    {"event", "key", "timeout", "on_timeout"},
-	WaitCallback: {"callback", "timeout", "on_timeout"},
-}
-
-// One of waitForms says what a wait is for, and waitDetails say more.
-var (
-	waitForms   = []string{"for", "until", "open", "record", "event", "callback"}
-	waitDetails = []string{"calendar", "date", "when", "key", "offset", "at", "timezone", "timeout", "on_timeout"}
 )
 
 // callbackPattern keeps a callback's name fit for a URL's path.
@@ -79,19 +63,15 @@ func compileWait(s *scope, n document.Node) Action {
 		n.Errorf(`%s must say what it waits for, as in "wait: {for: %s}"`, n.Name, text)
 		return &Wait{}
 	}
-	f := n.Fields(slices.Concat(waitForms, waitDetails)...)
-	w := &Wait{Kind: WaitKind(f.ExactlyOne(waitForms...))}
+	f := waitKeys.Read(n)
+	w := &Wait{Kind: WaitKind(f.ExactlyOne(waitSubjects...))}
 	if w.Kind == "record" {
 		w.Kind = WaitKind(f.ExactlyOne("date", "when"))
 	}
 	if w.Kind == "" {
 		return w
 	}
-	for _, key := range waitDetails {
-		if !slices.Contains(waitKeys[w.Kind], key) && (w.Kind != WaitDate || key != "when") {
-			f.Forbid("to a wait with "+string(w.Kind), key)
-		}
-	}
+	forbidOtherWaitKeys(f, w.Kind)
 
 	w.For = field(s, f.Get("for"), times.ParseDuration)
 	w.Calendar = cmp.Or(s.calendar(f.Get("open")), s.calendar(f.Get("calendar")))
@@ -104,7 +84,7 @@ func compileWait(s *scope, n document.Node) Action {
 	w.Event = field(s, f.Get("event"), ParseEventName)
 	w.Key = field(s, f.Get("key"), ParseEventKey)
 	w.Timeout = field(s, f.Get("timeout"), s.parseTimeout(w.Kind))
-	w.ContinueOnTimeout = document.Choice(f.Get("on_timeout"), "fail", "continue") == "continue"
+	w.ContinueOnTimeout = f.Word("on_timeout") == "continue"
 
 	when := *s
 	when.inWhen = true
@@ -117,6 +97,18 @@ func compileWait(s *scope, n document.Node) Action {
 		w.Callback = s.callback(f.Get("callback"))
 	}
 	return w
+}
+
+// forbidOtherWaitKeys reports the keys that only other kinds of wait take. It leaves out
+// those that clash with the kind's own, since they have been reported already.
+func forbidOtherWaitKeys(f syntax.Fields, kind WaitKind) {
+	own := slices.IndexFunc(waitVariants, func(v syntax.Variant) bool { return v.Keys[0] == string(kind) })
+	for _, key := range waitKeys.Names() {
+		reported := slices.Contains(waitSubjects, key) || kind == WaitDate && key == "when"
+		if !reported && !slices.Contains(waitVariants[own].Keys, key) {
+			f.Forbid("to a wait with "+string(kind), key)
+		}
+	}
 }
 
 func (s *scope) callback(n document.Node) string {

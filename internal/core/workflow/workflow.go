@@ -1,4 +1,10 @@
 // Package workflow turns a workflow document into its validated, compiled form.
+//
+// It is also where the document's language is declared. Each kind of step (StepKind), kind of trigger
+// (TriggerKind) and setting (Setting) is declared once, beside the code that compiles it, in the vocabulary
+// of package syntax. The JSON Schema, the canvas and the settings page are derived from those declarations.
+//
+// Stored documents are compiled again when they are read, so Compile may become more lenient but never stricter.
 package workflow
 
 import (
@@ -9,6 +15,7 @@ import (
 
 	"bide/internal/base/document"
 	"bide/internal/base/expression"
+	"bide/internal/core/workflow/syntax"
 )
 
 // The limits of a document.
@@ -23,6 +30,37 @@ const (
 const NameRule = "1 to 48 of a-z, 0-9 and -"
 
 var namePattern = regexp.MustCompile(`^[a-z0-9-]{1,48}$`)
+
+// NameType is the type of a key that names a workflow or a calendar.
+var NameType = syntax.Name{Pattern: namePattern}
+
+// DescriptionKey declares the description of anything that has one.
+var DescriptionKey = syntax.Key{Name: "description", Type: syntax.Remark, Help: "For whoever reads it."}
+
+func documentKeys(triggers syntax.Keys) syntax.Keys {
+	return syntax.Keys{
+		{
+			Name: "name", Type: NameType, Required: true,
+			Help: "The workflow's name: a-z, 0-9 and -, up to 48 characters.",
+			Hint: "Letters a-z, digits and hyphens. It cannot change once it is saved.",
+		},
+		DescriptionKey,
+		{Name: "timezone", Type: syntax.Zone, Default: "UTC", Help: "Every time without an offset is read in it.", Label: "Time zone"},
+		{Name: "trigger", Type: syntax.Mapping{Keys: triggers, Single: true}, Default: "manual", Help: "What starts a run.", Label: "Starts"},
+		{
+			Name: "if", Type: syntax.Condition{},
+			Help:  "An expression on trigger. Unless it holds, there is no run.",
+			Label: "Run only if", Example: `trigger.body.country == "DE"`,
+		},
+		{
+			Name: "dedupe", Type: syntax.Text{},
+			Help:  "An expression. For 7 days, a trigger with the same result makes no second run.",
+			Label: "Duplicates have the same", Example: "trigger.body.id", Control: syntax.Code,
+		},
+		{Name: "steps", Type: syntax.Steps{}, Required: true, Help: "What a run does, in order."},
+		{Name: "settings", Type: syntax.Mapping{Keys: settingKeys}, Help: "Retries, limits, logs, notifications, the delayed start and flow control."},
+	}
+}
 
 // ValidName says whether a workflow could have that name.
 func ValidName(name string) bool { return namePattern.MatchString(name) }
@@ -95,20 +133,25 @@ func newCompiler(source string) *compiler {
 
 func (c *compiler) compile(root document.Node) {
 	w := c.workflow
-	f := root.Fields("name", "description", "timezone", "trigger", "if", "dedupe", "steps", "settings")
-	w.Name = f.Require("name").Matching(namePattern, NameRule)
+	f := DocumentKeys.Read(root)
+	w.Name = f.Get("name").Matching(namePattern, NameRule)
 	w.Description = optionalText(f.Get("description"))
 	w.Zone = f.Get("timezone").Zone(time.UTC)
 	w.Trigger = c.trigger(f.Get("trigger"))
 	w.Settings = c.settings(f.Get("settings"))
 	w.If = c.beforeRun().expression(f.Get("if"))
 	w.Dedupe = c.beforeRun().expression(f.Get("dedupe"))
-	w.Steps = c.steps(f.Require("steps"), &scope{compiler: c, visible: names{}})
+	w.Steps = c.steps(f.Get("steps"), &scope{compiler: c, visible: names{}})
 	for _, check := range c.later {
 		check()
 	}
-	w.Uses = Uses{Secrets: c.secrets.sorted(), Vars: c.vars.sorted(), Workflows: c.children.sorted(), Calendars: c.calendars.sorted()}
-	w.Uses.Mail = w.sendsMail()
+	w.Uses = Uses{
+		Secrets:   c.secrets.sorted(),
+		Vars:      c.vars.sorted(),
+		Workflows: c.children.sorted(),
+		Calendars: c.calendars.sorted(),
+		Mail:      c.sendsMail,
+	}
 }
 
 // compiler holds what one document's parts must know of each other.
@@ -117,6 +160,7 @@ type compiler struct {
 	secrets, vars, children, calendars names
 	declared                           map[string]document.Node // each step's id
 	stepCount                          int
+	sendsMail                          bool
 	expressions                        expression.Compiler
 	// later holds the checks that need every step to be known.
 	later []func()
@@ -128,7 +172,8 @@ type compiler struct {
 func (c *compiler) calendar(n document.Node) string {
 	name := n.Matching(namePattern, "a calendar's name, which is "+NameRule)
 	if name != "" && !c.calendars[name] {
-		if c.calendars[name] = true; len(c.calendars) > MaxCalendars {
+		c.calendars[name] = true
+		if len(c.calendars) > MaxCalendars {
 			n.Errorf("the workflow uses more calendars than the limit of %d", MaxCalendars)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"bide/internal/base/document"
 	"bide/internal/base/mask"
 )
 
@@ -62,73 +61,11 @@ func ParseEventKey(text string) (string, error) {
 	return text, nil
 }
 
-// Record reads a record or, with Set, merges fields into it.
-type Record struct {
-	Key *Field[RecordKey]
-	Set *Piped
-	// Reads lists what Set reads of earlier record steps.
-	Reads []RecordRead
-}
-
-// RecordRead is a field of the record that a step gave. An empty Path stands for the whole.
-type RecordRead struct {
-	Step *Step
-	Path []string
-}
-
-// Signal sends an event to the runs that wait for it.
-type Signal struct {
-	Name, Key *Field[string]
-	Data      *Piped
-}
-
-// Child starts a run of another workflow's latest version.
-type Child struct {
-	Workflow *Field[string]
-	Input    *Piped
-	// Wait makes the step last until the child has ended.
-	Wait bool
-}
-
-func (*Record) action() {}
-func (*Signal) action() {}
-func (*Child) action()  {}
-
-func compileRecord(s *scope, n document.Node) Action {
-	f := n.Fields("key", "set")
-	record := &Record{Key: field(s, f.Require("key"), ParseRecordKey)}
-	inSet := *s
-	inSet.setOf, inSet.inPatch = record, true
-	record.Set = inSet.pipedObject(f.Get("set"), false)
-	return record
-}
-
-func compileSignal(s *scope, n document.Node) Action {
-	f := n.Fields("name", "key", "data")
-	return &Signal{
-		Name: field(s, f.Require("name"), ParseEventName),
-		Key:  field(s, f.Get("key"), ParseEventKey),
-		Data: s.piped(f.Get("data")),
+// ParseRecordType checks a type of record, and gives it the Unicode form that it has in a record's key.
+func ParseRecordType(text string) (string, error) {
+	key, err := ParseRecordKey(text + "/id")
+	if err != nil || key.ID != "id" {
+		return "", fmt.Errorf("%.80q is not a type of record, which is the part of a key before its first slash: %s", text, labelRule)
 	}
-}
-
-func compileChild(s *scope, n document.Node) Action {
-	f := n.Fields("workflow", "input", "wait")
-	child := &Child{
-		Workflow: field(s, f.Require("workflow"), parseWorkflowName),
-		Input:    s.piped(f.Get("input")),
-		Wait:     f.Get("wait").Bool(true),
-	}
-	s.workflow.Calls = true
-	if name, written := child.Workflow.Written(); written {
-		s.children[name] = true
-	}
-	return child
-}
-
-func parseWorkflowName(text string) (string, error) {
-	if !ValidName(text) {
-		return "", fmt.Errorf("%s is not a workflow's name, which is %s", mask.Quote(text), NameRule)
-	}
-	return text, nil
+	return key.Type, nil
 }

@@ -47,10 +47,12 @@ func TestNoFaultLosesARunRepeatsAStepOrMissesAWakeUp(t *testing.T) {
 // playSeeds plays so many seeds on one host, and expects that host's own happenings beside the common ones.
 func playSeeds(t *testing.T, play func(*testing.T, *world), count int, own []string) {
 	tallies := []tally{{}, {}, {}, {}}
+	// One failed seed is enough to read, so it stops the other groups.
+	whole := t
 	for group, seen := range tallies {
 		t.Run(fmt.Sprint("group ", group), func(t *testing.T) {
 			t.Parallel()
-			for i := group; i < count; i += len(tallies) {
+			for i := group; i < count && !whole.Failed(); i += len(tallies) {
 				w := newWorld(t.Context(), *firstSeed+uint64(i), seen)
 				play(t, w)
 				w.report(t)

@@ -36,13 +36,15 @@ func (x *witness) workflowHead(name string, head *ledger.Workflow) {
 // A trigger that was on its way as the pause began may go either way.
 func (x *witness) admittedInPause(id string, run *runAccount) {
 	header, current := run.header, x.pauses[run.header.Workflow]
-	switch held := header.Hold != nil && header.Hold.Until.IsZero(); {
-	case held && (current == nil || !header.Source.Triggered()):
+	triggered := header.Source == ledger.FromWebhook || header.Source == ledger.FromSchedule || header.Source == ledger.FromRecord
+	held := header.Hold != nil && header.Hold.Until.IsZero()
+	switch {
+	case held && (current == nil || !triggered):
 		x.w.fail("run %s, by %s, is held by no pause that applies to it", id, header.Source)
 	case held:
 		x.w.saw("held by a pause")
 		run.heldBy = current
-	case current != nil && header.Source.Triggered() && header.TriggeredAt.Sub(current.since) > readingTime:
+	case current != nil && triggered && header.TriggeredAt.Sub(current.since) > readingTime:
 		x.w.fail("run %s was triggered during a pause, and is %s", id, header.Status)
 	}
 }

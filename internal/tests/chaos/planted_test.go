@@ -12,8 +12,11 @@ import (
 	"testing"
 )
 
-// planted lists bugs, each as one edit to a file under internal.
-var planted = []struct{ name, file, right, wrong string }{
+// bug is one edit to a file under internal.
+type bug struct{ name, file, right, wrong string }
+
+// planted lists the bugs that the stepped host is to catch.
+var planted = []bug{
 	{"an entry overwrites its slot", "service/save.go", "changes.Entry)).If(store.Absent)", "changes.Entry))"},
 	{"a header overwrites a newer one", "ledger/run.go", "store.Put(item).If(r.Stored.Version)", "store.Put(item)"},
 	{"a poke leaves no due time", "service/batch.go", "run.Due = times.Earliest(run.Due, ready(now).At)", "_ = times.Earliest"},
@@ -35,32 +38,60 @@ var planted = []struct{ name, file, right, wrong string }{
 	{"a concurrency limit is off by one", "service/dispatch.go", "len(slots) < place.Limit", "len(slots) <= place.Limit"},
 	{"an ended run keeps its slot", "service/queue.go", "if run.Flow.HasSlot {", "if false {"},
 	{"a commit is not synced", "seam/store/pebble/open.go", "Sync: !options.DisableWAL", "Sync: false"},
+	{"a hold misses the end of its pause", "service/gate.go", "g.batch.add(store.Check(ledger.AnyCopy(ledger.WorkflowKey(run.Workflow)), g.definition.stored))", "_ = store.Check"},
+	{"a pause lets ticks through", "ledger/run.go", "s == FromSchedule || ", ""},
+	{"two workers run one tick", "service/schedule.go", "ledger.Put(ledger.ScheduleKey(d.name), state).If(version)", "ledger.Put(ledger.ScheduleKey(d.name), state)"},
+	{"a late tick counts as downtime", "service/schedule.go", "<= s.config.TickGrace", "<= 0"},
+	{"a record change that is delivered again starts another run", "service/records.go", `deliveryID: "record/" + key + "/" + id, `, ""},
+	{"a record change is dropped if its run cannot be stored", "service/records.go", "return ignoreCallers(err)", "return nil"},
 }
 
-func TestTheSimulationCatchesEachPlantedBug(t *testing.T) {
-	for _, bug := range planted {
-		t.Run(bug.name, func(t *testing.T) {
-			path, err := filepath.Abs(filepath.Join("../..", bug.file))
-			if err != nil {
-				t.Fatal(err)
-			}
-			source, err := os.ReadFile(path)
-			if err != nil || !strings.Contains(string(source), bug.right) {
-				t.Fatalf("%s no longer has %q; %v", bug.file, bug.right, err)
-			}
-			broken, overlay := filepath.Join(t.TempDir(), "broken.go"), filepath.Join(t.TempDir(), "overlay.json")
-			replacements, _ := json.Marshal(map[string]map[string]string{"Replace": {path: broken}})
-			for name, content := range map[string]string{broken: strings.Replace(string(source), bug.right, bug.wrong, 1), overlay: string(replacements)} {
-				if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			output, _ := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-count=1", "-timeout=40s", "-v", "-failfast", ".", "-seeds", "2000").CombinedOutput()
-			caught := regexp.MustCompile(`seed \d+: .*`).Find(output)
-			if caught == nil {
-				t.Fatalf("not caught:\n%s", output)
-			}
-			t.Logf("%s", caught)
-		})
+// plantedOnServer and plantedOnFunctions list the bugs in code that only those hosts run.
+var (
+	plantedOnServer = []bug{
+		{"the local waker sleeps through a wake that is armed meanwhile", "seam/wake/local/timer.go", "min(time.Until(w.armed.peek()), time.Until(sweepAt))", "time.Until(sweepAt)"},
+		{"the local waker forgets a backlog", "seam/wake/local/shares.go", "w.arm(resumed)", "_ = resumed"},
+		{"an exclusive server takes a run from its own worker", "service/signals.go", "if s.nudgeLocked(name) {", "if false {"},
+		{"an exclusive server waits out the lease of a dead worker", "service/takeover.go", " && !w.service.config.Exclusive", ""},
 	}
+	plantedOnFunctions = []bug{
+		{"the driver does not look for a cancel during an attempt", "service/drive.go", "\t\t\t}\n\t\t\twork.Recheck()", "\t\t\t}"},
+		{"the driver ignores its deadline", "service/advance.go", "s.Work(w, deadline)", "s.Work(w, deadline.Add(time.Hour))"},
+	}
+)
+
+func TestTheSimulationCatchesEachPlantedBug(t *testing.T) {
+	for host, bugs := range map[string][]bug{"stepped": planted, "server": plantedOnServer, "functions": plantedOnFunctions} {
+		for _, bug := range bugs {
+			t.Run(bug.name, func(t *testing.T) {
+				output, _ := exec.CommandContext(t.Context(), "go", "test", "-overlay", bug.overlay(t), "-vet=off", "-count=1", "-timeout=5m", "-v",
+					"-run", "TestNoFault/"+host, ".", "-seeds", "2000").CombinedOutput()
+				caught := regexp.MustCompile(`seed \d+: .*`).Find(output)
+				if caught == nil {
+					t.Fatalf("not caught:\n%s", output)
+				}
+				t.Logf("%s", caught)
+			})
+		}
+	}
+}
+
+// overlay returns the file that has the go command build the code with the bug.
+func (b bug) overlay(t *testing.T) string {
+	path, err := filepath.Abs(filepath.Join("../..", b.file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := os.ReadFile(path)
+	if err != nil || !strings.Contains(string(source), b.right) {
+		t.Fatalf("%s no longer has %q; %v", b.file, b.right, err)
+	}
+	broken, overlay := filepath.Join(t.TempDir(), "broken.go"), filepath.Join(t.TempDir(), "overlay.json")
+	replacements, _ := json.Marshal(map[string]map[string]string{"Replace": {path: broken}})
+	for name, content := range map[string]string{broken: strings.Replace(string(source), b.right, b.wrong, 1), overlay: string(replacements)} {
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return overlay
 }

@@ -167,12 +167,14 @@ func (p *process) Perform(ctx context.Context, request workflow.Call) engine.Out
 	}
 }
 
-// checkStillWanted fails the seed if an attempt has gone on for long after its run ended.
-func (p *process) checkStillWanted(run, path string, sentAt time.Time) {
+// checkStillWanted fails the seed if an attempt has gone on for long after its run ended, or was asked to.
+func (p *process) checkStillWanted(id, path string, sentAt time.Time) {
 	w := p.b.w
-	endedAt := w.witness.runs[run].endedAt
-	if endedAt.After(sentAt) && w.now.Sub(later(endedAt, p.stalledUntil)) > cutOffWithin {
-		w.fail("step %s of run %s was still in flight %s after the run had ended", path, run, w.now.Sub(endedAt))
+	run := w.witness.runs[id]
+	// The run may have been resumed since.
+	unwanted := stopped(run.header) || run.stoppedAt.After(sentAt)
+	if unwanted && w.now.Sub(later(run.stoppedAt, p.stalledUntil)) > cutOffWithin {
+		w.fail("step %s of run %s was still in flight %s after the run was stopped", path, id, w.now.Sub(run.stoppedAt))
 	}
 }
 

@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"testing"
@@ -46,9 +47,16 @@ type serving struct {
 	// working counts the calls of Advance, of which one last ended at idleSince.
 	working   int
 	idleSince time.Time
-	// By partition, calledAt is when Advance was last called, and failed says whether its last call failed.
-	calledAt map[string]time.Time
-	failed   map[string]bool
+	// advances is by partition.
+	advances map[string]*advances
+}
+
+// advances follows the calls of Advance for one item.
+type advances struct {
+	working int
+	// beganAt is when the last one began. failed says that it, or one that overlapped it, has failed.
+	beganAt time.Time
+	failed  bool
 }
 
 func playServer(t *testing.T, w *world) {
@@ -76,7 +84,7 @@ func (h *server) request(name string, do call, answered func(error)) {
 
 func (h *server) start() {
 	w, p := h.w, h.newProcess()
-	s := &serving{process: p, h: h, unlucky: w.fault(50), calledAt: map[string]time.Time{}, failed: map[string]bool{}}
+	s := &serving{process: p, h: h, unlucky: w.fault(50), advances: map[string]*advances{}}
 	p.afterUse, p.afterSend = s.afterUse, s.afterSend
 	s.waker = local.New(local.Config{
 		Store: quietIndex{p.store(), &h.firstDue}, Workers: h.workers, Log: slog.New(slog.DiscardHandler), Advance: s.advance,
@@ -133,30 +141,50 @@ func (s *serving) goDown() {
 
 // advance gives Advance the process's context in place of the waker's, which never ends.
 func (s *serving) advance(_ context.Context, armed wake.Wake) error {
-	w, partition := s.h.w, armed.Key.Partition
+	partition := armed.Key.Partition
 	s.post("call "+partition, func() {
+		calls := s.callsFor(partition)
+		if calls.working == 0 {
+			calls.failed = false
+		}
+		calls.working++
+		calls.beganAt = s.h.w.now
 		s.working++
-		s.calledAt[partition] = w.now
 	})
-	returned := false
-	var err error
-	// The waker would swallow a panic.
-	defer func() {
-		s.post("end of call "+partition, func() {
-			s.working--
-			s.idleSince = w.now
-			s.failed[partition] = !w.expect(err)
-			if kind, id := ledger.Kind(armed.Key); kind == ledger.RunKind && err != nil {
-				w.witness.runs[id].workersLost++
-			}
-			if !returned {
-				w.fail("the worker of %s panicked", partition)
-			}
-		})
-	}()
+	// The waker would swallow a panic, which leaves this error.
+	err := errors.New("the worker of " + partition + " panicked")
+	defer func() { s.post("end of call "+partition, func() { s.advanced(armed.Key, err) }) }()
 	err = s.process.advance(s.life, armed)
-	returned = true
 	return err
+}
+
+func (s *serving) callsFor(partition string) *advances {
+	if s.advances[partition] == nil {
+		s.advances[partition] = &advances{}
+	}
+	return s.advances[partition]
+}
+
+// advanced notes the end of a call of Advance. No other process can hold a lease, so the last call must leave none.
+func (s *serving) advanced(key store.Key, err error) {
+	w, calls := s.h.w, s.callsFor(key.Partition)
+	s.working--
+	s.idleSince = w.now
+	calls.working--
+	if !w.expect(err) {
+		calls.failed = true
+	}
+	kind, id := ledger.Kind(key)
+	if kind != ledger.RunKind {
+		return
+	}
+	run := w.witness.runs[id]
+	if err != nil {
+		run.workersLost++
+	}
+	if calls.working == 0 && !calls.failed && !s.stopping && run.header.Lease.Worker != 0 {
+		w.fail("run %s was left to a worker that is gone", id)
+	}
 }
 
 // Arm implements wake.Waker.
@@ -177,9 +205,10 @@ func (s *serving) Disarm(ctx context.Context, armed wake.Wake) error {
 // checkDelivered fails the seed if a wake that has been due since that time is left to the waker's sweep, though a worker is free.
 func (s *serving) checkDelivered(armed wake.Wake, since time.Time) {
 	w, partition := s.h.w, armed.Key.Partition
+	calls := s.callsFor(partition)
 	stillDue := w.witness.due[armed.Key].Sub(armed.At).Abs() < time.Millisecond
 	// After a failure the waker lets the item rest.
-	if s.dead() || s.stopping || !stillDue || s.failed[partition] || !s.calledAt[partition].Before(since) {
+	if s.dead() || s.stopping || !stillDue || calls.failed || !calls.beganAt.Before(since) {
 		return
 	}
 	if s.h.workers == fewWorkers && (s.working > 0 || w.now.Sub(s.idleSince) < promptly) {

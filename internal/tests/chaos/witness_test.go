@@ -57,8 +57,8 @@ type runAccount struct {
 	notices int
 	// heldBy is nil unless a pause has held the run.
 	heldBy *pause
-	// endedAt is when its latest end was stored.
-	endedAt    time.Time
+	// stoppedAt is when it last ended, or was asked to.
+	stoppedAt  time.Time
 	rerunAsked bool
 	// workersLost counts the workers of an exclusive server that gave the run up with an error.
 	workersLost int
@@ -194,8 +194,8 @@ func (x *witness) header(id string, header *ledger.Run) {
 	if header.Status != before.Status || header == before {
 		x.w.saw("run " + string(header.Status))
 	}
-	if !before.Status.Ended() && header.Status.Ended() {
-		run.endedAt = x.w.now
+	if !stopped(before) && stopped(header) {
+		run.stoppedAt = x.w.now
 	}
 	if before.Trial == ledger.NoTrial && header.Trial != ledger.NoTrial {
 		x.w.saw("run on trial")
@@ -223,6 +223,8 @@ func (x *witness) header(id string, header *ledger.Run) {
 		x.w.fail("run %s started at %s, inside its window", id, header.StartedAt)
 	}
 }
+
+func stopped(header *ledger.Run) bool { return header.Status.Ended() || header.Cancel != "" }
 
 func (x *witness) checkLimit(header *ledger.Run) {
 	limit, underWay := x.limit, 0

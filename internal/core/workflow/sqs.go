@@ -18,7 +18,7 @@ var sqsKeys = syntax.Keys{
 	{Name: "queue", Type: syntax.Text{}, Required: true, Help: "A name, ARN or URL.", Example: "A name, a URL or an ARN"},
 	messageJSONKey,
 	messageTextKey("body"),
-	{Name: "delay", Type: syntax.Duration{Span: queueDelaySpan}, Help: "Not on a FIFO queue.", Example: "Up to " + queueDelaySpan.Longest},
+	{Name: "delay", Type: syntax.Duration{Span: queueDelaySpan}, Help: "Not on a FIFO queue."},
 	messageGroupKey,
 	messageDedupeKey,
 	idempotentKey,

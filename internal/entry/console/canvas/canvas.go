@@ -56,8 +56,10 @@ func show(r *page.Request) error {
 		if err != nil {
 			return err
 		}
-		if e.Source = old.Document; e.ReadOnly || r.Field("restore") == "" {
-			e.ReadOnly, e.Saved = true, digest(e.Source, "")
+		e.Source = old.Document
+		if e.ReadOnly || r.Field("restore") == "" {
+			e.ReadOnly = true
+			e.Saved = digest(e.Source, "")
 			e.open()
 			e.check()
 			return r.Render(oldVersionPage(w, shown, e))

@@ -20,7 +20,8 @@ func posted(r *page.Request) *editor {
 		Workflow: r.Field("workflow"), Base: number(r, "base"), Saved: r.Field("saved"), Source: r.Text("source"), Loose: r.Text("loose"),
 		Selected: draft.ParsePath(r.Field("selected")), ReadOnly: r.Field("read_only") != "" || !r.Token.May(ledger.Admin),
 	}
-	switch e.open(); {
+	e.open()
+	switch {
 	case e.Draft == nil:
 	case r.Field("drawn") != e.digest():
 		// The YAML was typed in since the graph and the form were drawn, so their paths may mean other steps.
@@ -28,10 +29,12 @@ func posted(r *page.Request) *editor {
 	default:
 		selected := e.Selected
 		if err := e.change(r); err != nil {
-			e.Selected, e.Alert = selected, refusal(err.Error())
+			e.Selected = selected
+			e.Alert = refusal(err.Error())
 			e.open()
 		} else {
-			e.Source, e.Loose = e.Draft.Source(), e.Draft.Loose()
+			e.Source = e.Draft.Source()
+			e.Loose = e.Draft.Loose()
 		}
 	}
 	return e
@@ -57,7 +60,9 @@ func (e *editor) change(r *page.Request) (err error) {
 			return err
 		}
 	}
-	switch action, at := r.Field("do"), draft.ParsePath(r.Field("at")); {
+	action := r.Field("do")
+	at := draft.ParsePath(r.Field("at"))
+	switch {
 	case len(e.rejected) > 0:
 		// What could not be written is only in its field, so the selection must stay.
 		if action != "" {
@@ -95,15 +100,16 @@ func (e *editor) restructure(r *page.Request, action string, at document.Path) (
 	case "down":
 		e.Selected, err = d.Shift(e.Selected, 1)
 	case "remove":
-		err, e.Selected = d.Remove(e.Selected), nil
+		err = d.Remove(e.Selected)
+		e.Selected = nil
 	case "vary":
 		err = d.Vary(e.Selected, number(r, "variant"))
-	case "add-lane":
-		err = d.AddLane(e.Selected)
-	case "raise-lane":
-		err = d.RaiseLane(e.Selected, number(r, "lane"))
-	case "remove-lane":
-		err = d.RemoveLane(e.Selected, number(r, "lane"))
+	case "add-branch":
+		err = d.AddBranch(e.Selected)
+	case "raise-branch":
+		err = d.RaiseBranch(e.Selected, number(r, "branch"))
+	case "remove-branch":
+		err = d.RemoveBranch(e.Selected, number(r, "branch"))
 	default:
 		err = errors.New("the canvas has no such action; reload the page")
 	}

@@ -12,7 +12,6 @@ import (
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/canvas/draft"
 	"bide/internal/entry/console/canvas/graph"
-	"bide/internal/entry/console/canvas/outline"
 )
 
 // problemsShown bounds the list of problems, which a draft can have by the thousand.
@@ -66,7 +65,8 @@ func (e *editor) check() (w *workflow.Workflow) {
 		return nil
 	}
 	w, e.Problems = e.Draft.Check()
-	if e.Form = e.Draft.Form(e.Selected); e.Form == nil {
+	e.Form = e.Draft.Form(e.Selected)
+	if e.Form == nil {
 		e.Selected = nil
 		return w
 	}
@@ -74,14 +74,19 @@ func (e *editor) check() (w *workflow.Workflow) {
 		e.Form.Head = slices.DeleteFunc(e.Form.Head, func(f *draft.Field) bool { return f.Key == "name" })
 	}
 	e.Form.Place(e.Problems)
-	if e.Form.Show(e.rejected); len(e.rejected) > 0 {
+	e.Form.Show(e.rejected)
+	if len(e.rejected) > 0 {
 		return nil
 	}
 	return w
 }
 
 func (e *editor) graph() templ.Component {
-	return templ.Raw(graph.Lay(e.Draft.Outline()).SVG(e.digest(), !e.ReadOnly))
+	purpose := graph.ToEdit
+	if e.ReadOnly {
+		purpose = graph.ToView
+	}
+	return templ.Raw(graph.Lay(e.Draft.Outline()).SVG(e.digest(), purpose))
 }
 
 func (e *editor) errors() (count int) {
@@ -93,7 +98,7 @@ func (e *editor) errors() (count int) {
 	return count + len(e.rejected)
 }
 
-func (e *editor) isTrigger() bool { return e.Form.Step.Kind.Family == outline.Trigger }
+func (e *editor) isTrigger() bool { return e.Form.Step.IsTrigger() }
 
 // likelyPlace is where the selected step is, or for a loose one the workflow's end.
 func (e *editor) likelyPlace() document.Path {

@@ -149,7 +149,7 @@ func sight(r *page.Request, name, id string) (sighting, error) {
 	g := graph.Lay(d.Outline())
 	s := sighting{Run: run, Digest: digest(version.Document, ""), Trail: g.Trail(graph.ProgressOf(run.Steps))}
 	if !slices.Contains(r.Form["drawn"], s.Digest) {
-		s.Graph = g.SVG(s.Digest, false)
+		s.Graph = g.SVG(s.Digest, graph.ToView)
 	}
 	return s, nil
 }

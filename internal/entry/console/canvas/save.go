@@ -41,7 +41,8 @@ func save(r *page.Request) error {
 
 // obstacle explains why Apply failed, and offers the ways on.
 func obstacle(r *page.Request, e *editor, w *workflow.Workflow, cause error) (templ.Component, error) {
-	ctx, stale := r.Context(), errors.Is(cause, service.ErrStale)
+	ctx := r.Context()
+	stale := errors.Is(cause, service.ErrStale)
 	if e.Base == 0 || !stale && !errors.Is(cause, service.ErrRefused) {
 		return refusal(r.Explain(cause).Detail), nil
 	}

@@ -28,9 +28,12 @@ func compare(before, after string) (parts [][]change) {
 			c := change{Old: number, New: number + shift, Text: strings.TrimSuffix(line.Content, "\n")}
 			switch line.Kind {
 			case udiff.Insert:
-				c.Old, shift = 0, shift+1
+				c.Old = 0
+				shift++
 			case udiff.Delete:
-				c.New, shift, number = 0, shift-1, number+1
+				c.New = 0
+				shift--
+				number++
 			default:
 				number++
 			}

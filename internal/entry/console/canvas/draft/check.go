@@ -1,6 +1,8 @@
 package draft
 
 import (
+	"slices"
+
 	"bide/internal/base/document"
 	"bide/internal/core/workflow"
 )
@@ -18,26 +20,40 @@ type Problem struct {
 func (d *Draft) Check() (*workflow.Workflow, []Problem) {
 	root, doc := d.source.Read()
 	w := workflow.CompileNode(root, doc.Source)
-	for step := range d.Outline().Steps() {
-		step.Errors, step.Warnings = 0, 0
-	}
-	d.Outline().Trigger.Errors, d.Outline().Trigger.Warnings = 0, 0
+
 	var problems []Problem
 	for _, step := range d.Outline().Loose.Steps {
-		step.Errors, w = 1, nil
 		message := "step " + step.Name() + " is not connected; connect it or remove it"
 		problems = append(problems, Problem{Problem: document.Problem{Message: message}, Step: step.Path})
 	}
 	for _, found := range doc.Problems() {
 		p := Problem{Problem: found, at: root.PathAt(found.Line, found.Column)}
-		if step := d.owner(p.at); step != nil && p.Warning {
-			p.Step, step.Warnings = step.Path, step.Warnings+1
-		} else if step != nil {
-			p.Step, step.Errors = step.Path, step.Errors+1
+		if step := d.owner(p.at); step != nil {
+			p.Step = step.Path
 		}
-		if problems = append(problems, p); !p.Warning {
-			w = nil
-		}
+		problems = append(problems, p)
+	}
+	d.count(problems)
+	if slices.ContainsFunc(problems, func(p Problem) bool { return !p.Warning }) {
+		return nil, problems
 	}
 	return w, problems
+}
+
+// count gives each step of the outline, and the trigger, the number of its own errors and warnings.
+func (d *Draft) count(problems []Problem) {
+	o := d.Outline()
+	for _, step := range append(slices.Collect(o.Steps()), o.Trigger) {
+		step.Errors = 0
+		step.Warnings = 0
+	}
+	for _, p := range problems {
+		switch step := o.At(p.Step); {
+		case step == nil:
+		case p.Warning:
+			step.Warnings++
+		default:
+			step.Errors++
+		}
+	}
 }

@@ -79,7 +79,7 @@ func (d *Draft) AtLine(line int) document.Path {
 
 // owner returns the step or trigger whose form has the value at a path, or nil.
 func (d *Draft) owner(path document.Path) *outline.Step {
-	if len(path) > 0 && slices.Contains(workflowKeys[:len(workflowKeys)-2], path[0]) {
+	if len(path) > 0 && slices.Contains(triggerFormKeys.Names(), path[0]) {
 		return d.Outline().Trigger
 	}
 	return d.Outline().Around(path)

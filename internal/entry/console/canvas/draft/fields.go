@@ -1,20 +1,12 @@
 package draft
 
-import "bide/internal/base/signature"
+import (
+	"cmp"
+	"slices"
 
-// Control is how a field is filled in.
-type Control int
-
-// The controls. Line, Code, Prose and Choice hold text, which is quoted as YAML needs. Data and List hold YAML.
-const (
-	Line Control = iota
-	// Code is a Line that holds an expression.
-	Code
-	Prose
-	Choice
-	Data
-	// List is Data that is mostly short.
-	List
+	"bide/internal/core/workflow"
+	"bide/internal/core/workflow/syntax"
+	"bide/internal/entry/console/canvas/outline"
 )
 
 // Spec describes a field.
@@ -22,16 +14,17 @@ type Spec struct {
 	// Key is the field's path from its step, or for the trigger from the document's root, with dots.
 	Key     string
 	Label   string
-	Control Control
-	// Example stands in a field while it is empty. For a Choice it names what holds then.
+	Control syntax.Control
+	// Example stands in a field while it is empty. For a dropdown it names what holds then.
 	Example string
-	Hint    string
-	Options []string
+	// Hint stands below the field, and Help shows when the pointer rests on its label.
+	Hint, Help string
+	Options    []string
 	// Kept leaves the key in the document when the field is emptied, since it says what the step is.
 	Kept bool
 }
 
-// Variant is one of the shapes that a kind can have. It is in force if its first key is written.
+// Variant is one of the forms that a step or the trigger can take. It is in force if its first key is written.
 type Variant struct {
 	Label string
 	Keys  []string
@@ -39,94 +32,118 @@ type Variant struct {
 	starter string
 }
 
-type formSpec struct {
-	// starter follows the kind's key in a new step.
-	starter string
-	fields  []Spec
+// layout is a form without values, as the declarations in package workflow give it.
+type layout struct {
+	// head comes before the choice between variants, and more is folded away at the end.
+	head, fields, more []Spec
 	// question is the label of the choice between variants.
 	question string
 	variants []Variant
-	isTask   bool
 }
 
-func text(key, label, example string) Spec { return Spec{Key: key, Label: label, Example: example} }
-
-func with(control Control, key, label, example string) Spec {
-	return Spec{Key: key, Label: label, Control: control, Example: example}
-}
-
-func choice(key, label, fallback string, options ...string) Spec {
-	return Spec{Key: key, Label: label, Control: Choice, Example: fallback, Options: options}
-}
-
-func flag(key, label, fallback string) Spec { return choice(key, label, fallback, "true", "false") }
-
-func (s Spec) hint(hint string) Spec {
-	s.Hint = hint
-	return s
-}
-
-func (s Spec) kept() Spec {
-	s.Kept = true
-	return s
-}
-
-func task(kind, starter string, fields ...Spec) formSpec {
-	repeatable := flag(kind+".idempotent", "Safe to send twice", "false").hint("If so, a request that was sent but not answered is retried.")
-	return formSpec{starter: starter, fields: append(fields, repeatable), isTask: true}
-}
-
-func fifo(kind string) []Spec {
-	return []Spec{text(kind+".group", "Group", "").hint("Required for FIFO."), text(kind+".dedupe", "Deduplication id", "").hint("Only for FIFO.")}
-}
-
-var (
-	idField      = text("id", "Id", "").hint("Later steps read its result as steps.ID.output.").kept()
-	commonFields = []Spec{
-		with(Code, "if", "Run only if", "trigger.body.total > 100"),
-		with(List, "needs", "Needs", "[charge, reserve]").hint("It is skipped if one of these steps failed."),
-		flag("optional", "Optional", "false").hint("If so, its failure does not fail the run."),
+// stepLayout has only the fields that all steps share, if the kind is nil.
+func stepLayout(kind *workflow.StepKind) layout {
+	l := layout{head: headSpecs(syntax.Keys{workflow.IDKey}), more: specsOf("", workflow.CommonStepKeys...)}
+	if kind == nil {
+		return l
 	}
-	taskFields = []Spec{
-		text("timeout", "Timeout of an attempt", "30s"),
-		text("retry", "Retry for", "As in the settings").hint("A period up to 24h, or never. Or give a count and an interval."),
-		text("retry.count", "Retry count", ""),
-		text("retry.interval", "Retry interval", ""),
+	if kind.IsTask() {
+		l.more = append(l.more, specsOf("", workflow.TaskStepKeys...)...)
 	}
+	l.fields = specsOf("", kind.Key)
 
-	// The orders in which new keys are written.
-	workflowKeys = []string{"name", "description", "timezone", "trigger", "if", "dedupe", "steps", "settings"}
-	caseKeys     = []string{"if", "steps"}
-)
-
-var triggerForm = formSpec{
-	question: "Starts",
-	variants: []Variant{
-		{"By hand, or when called", []string{"trigger.manual"}, "{}"},
-		{"On a webhook", []string{"trigger.webhook", "trigger.webhook.auth", "trigger.webhook.auth.signature", "trigger.webhook.auth.secret", "trigger.webhook.sync"}, "{}"},
-		{"On a schedule", []string{"trigger.schedule", "trigger.schedule.cron", "trigger.schedule.every", "trigger.schedule.calendar", "trigger.schedule.days"}, "cron: 0 9 * * 1-5"},
-		{"On an event", []string{"trigger.event", "trigger.event.pattern"}, "pattern:\n  source: [shop.orders]"},
-		{"When a record changes", []string{"trigger.record", "trigger.record.type", "trigger.record.fields"}, "type:"},
-	},
-	fields: []Spec{
-		choice("trigger.webhook.auth", "Callers need", "the token, or the signature below", "token", "none"),
-		choice("trigger.webhook.auth.signature", "Signature", "none", signature.Schemes...),
-		text("trigger.webhook.auth.secret", "Name of the signing secret", "STRIPE_KEY"),
-		flag("trigger.webhook.sync", "The caller waits for the answer", "false"),
-		with(Code, "trigger.schedule.cron", "Cron", "0 9 * * 1-5").hint("Minute, hour, day, month, weekday."),
-		text("trigger.schedule.every", "Or every", "15m"),
-		text("trigger.schedule.calendar", "Calendar", ""),
-		choice("trigger.schedule.days", "On the calendar's days", "open", "open", "first_open", "last_open"),
-		with(Data, "trigger.event.pattern", "EventBridge pattern", "source: [shop.orders]"),
-		text("trigger.record.type", "Type of record", "contact"),
-		with(List, "trigger.record.fields", "Fields", "Any field"),
-		with(Code, "if", "Run only if", `trigger.body.country == "DE"`),
-		with(Code, "dedupe", "Duplicates have the same", "trigger.body.id"),
-	},
+	mapping, _ := kind.Key.Type.(syntax.Mapping)
+	l.question = mapping.Question
+	for _, declared := range mapping.Variants {
+		variant := Variant{Label: declared.Label, starter: mapping.Keys.Named(declared.Keys[0]).StarterYAML()}
+		for _, name := range declared.Keys {
+			variant.Keys = append(variant.Keys, kind.Key.Name+"."+name)
+		}
+		l.variants = append(l.variants, variant)
+	}
+	for i, spec := range l.fields {
+		namesVariant := slices.ContainsFunc(l.variants, func(v Variant) bool { return v.Keys[0] == spec.Key })
+		l.fields[i].Kept = namesVariant || spec.Key == kind.Key.Name
+	}
+	return l
 }
 
-var workflowFields = []Spec{
-	text("name", "Name", "").hint("Letters a-z, digits and hyphens. It cannot change once it is saved.").kept(),
-	text("description", "Description", ""),
-	text("timezone", "Time zone", "UTC"),
+// triggerFormKeys are the keys of a document that the trigger's form has: all that stand before the steps.
+var triggerFormKeys = workflow.DocumentKeys[:workflow.DocumentKeys.Index(outline.StepsKey)]
+
+// triggerLayout has a variant for each kind of trigger.
+func triggerLayout() layout {
+	at := triggerFormKeys.Index(outline.TriggerKey)
+	l := layout{
+		head:     headSpecs(triggerFormKeys[:at]),
+		fields:   specsOf("", triggerFormKeys[at:]...),
+		question: triggerFormKeys[at].Label,
+	}
+	// A form's first variant is in force while none is written, so the default kind goes first.
+	last := len(workflow.TriggerKinds) - 1
+	for _, kind := range slices.Concat(workflow.TriggerKinds[last:], workflow.TriggerKinds[:last]) {
+		const prefix = outline.TriggerKey + "."
+		variant := Variant{Label: kind.Card.Purpose, Keys: []string{prefix + kind.Key.Name}, starter: kind.Key.StarterYAML()}
+		for _, spec := range specsOf(prefix, kind.Key) {
+			variant.Keys = append(variant.Keys, spec.Key)
+		}
+		l.variants = append(l.variants, variant)
+	}
+	return l
 }
+
+// headSpecs keeps what is required, which is what names the step or the workflow.
+func headSpecs(keys syntax.Keys) []Spec {
+	var specs []Spec
+	for _, key := range keys {
+		spec := specOf("", key)
+		spec.Kept = key.Required
+		specs = append(specs, spec)
+	}
+	return specs
+}
+
+// specsOf returns the fields of the keys, and of those inside them. Steps have no field, since they are drawn.
+func specsOf(prefix string, keys ...syntax.Key) []Spec {
+	var specs []Spec
+	for _, key := range keys {
+		inside := prefix + key.Name + "."
+		if mapping, isMapping := key.Type.(syntax.Mapping); isMapping {
+			specs = append(specs, specsOf(inside, mapping.Keys...)...)
+			continue
+		}
+		if syntax.HoldsSteps(key.Type) {
+			continue
+		}
+		specs = append(specs, specOf(prefix, key))
+		// A mapping may be another way to write the value. Its defaults do not hold until it is used, so they are not shown.
+		for _, inner := range key.Keys() {
+			inner.Default = ""
+			specs = append(specs, specsOf(inside, inner)...)
+		}
+	}
+	return specs
+}
+
+func specOf(prefix string, key syntax.Key) Spec {
+	spec := Spec{
+		Key:     prefix + key.Name,
+		Label:   key.FieldLabel(),
+		Control: key.FieldControl(),
+		Example: cmp.Or(key.Example, key.Default),
+		Hint:    key.BoundedHint(),
+		Help:    key.Description(),
+	}
+	if spec.Control != syntax.Dropdown {
+		return spec
+	}
+	spec.Example = cmp.Or(spec.Example, "none")
+	if choice, isChoice := syntax.As[syntax.Choice](key.Type); isChoice {
+		spec.Options = choice.Words()
+	} else {
+		spec.Options = []string{"true", "false"}
+	}
+	return spec
+}
+
+func (s Spec) holdsYAML() bool { return s.Control == syntax.YAML || s.Control == syntax.ShortYAML }

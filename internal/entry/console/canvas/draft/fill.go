@@ -7,6 +7,7 @@ import (
 
 	"bide/internal/base/document"
 	"bide/internal/core/workflow"
+	"bide/internal/core/workflow/syntax"
 )
 
 // Rejected is a field's text that is not YAML, and so could not be written into the draft.
@@ -26,12 +27,12 @@ func (d *Draft) Fill(path document.Path, values map[string]string) (rejected []R
 		if !sent || asSent.Replace(text) == asSent.Replace(field.Value) {
 			continue
 		}
-		v, isEmpty, err := field.read(asSent.Replace(text))
+		v, err := field.read(asSent.Replace(text))
 		switch {
 		case err != nil:
 			rejected = append(rejected, Rejected{field.Key, text, messageOf(err)})
 			continue
-		case isEmpty && !field.Kept:
+		case strings.TrimSpace(text) == "" && !field.Kept:
 			err = d.unset(f, field.Key)
 		default:
 			err = d.set(f, field.Key, v)
@@ -43,18 +44,17 @@ func (d *Draft) Fill(path document.Path, values map[string]string) (rejected []R
 	return rejected, nil
 }
 
-func (f *Field) read(text string) (v document.Value, isEmpty bool, err error) {
+func (s Spec) read(text string) (document.Value, error) {
 	trimmed := strings.TrimSpace(text)
 	// A lone expression is text, though it may hold ": " or " #".
 	isExpression := strings.HasPrefix(trimmed, "${{") && strings.Index(trimmed, "}}") == len(trimmed)-2
 	switch {
-	case trimmed != "" && f.Control == Prose:
-		return document.TextValue(text), false, nil
-	case trimmed != "" && (f.Control == Data || f.Control == List) && !isExpression:
-		v, err = document.YAMLValue(text, workflow.MaxDocumentSize)
-		return v, false, err
+	case trimmed != "" && s.Control == syntax.Prose:
+		return document.TextValue(text), nil
+	case trimmed != "" && s.holdsYAML() && !isExpression:
+		return document.YAMLValue(text, workflow.MaxDocumentSize)
 	}
-	return document.TextValue(trimmed), trimmed == "", nil
+	return document.TextValue(trimmed), nil
 }
 
 func messageOf(err error) string {
@@ -73,9 +73,9 @@ func (d *Draft) set(f *Form, key string, v document.Value) error {
 func (f *Form) order(mapping document.Path) (keys []string) {
 	switch {
 	case f.base == nil && len(mapping) == 0:
-		return workflowKeys
+		return workflow.DocumentKeys.Names()
 	case mapping.Within(document.Path{"branch"}):
-		return caseKeys
+		return workflow.CaseKeys.Names()
 	}
 	for _, spec := range f.specs {
 		if path := ParsePath(spec.Key); len(path) > len(mapping) && path.Within(mapping) {
@@ -106,25 +106,42 @@ func (d *Draft) Vary(path document.Path, variant int) error {
 		return nil
 	}
 	chosen := f.Variants[variant]
-	starter, _, err := (&Field{Spec: Spec{Control: Data}}).read(chosen.starter)
-	if err == nil && !d.node(f.path(chosen.Keys[0])).Present() {
-		err = d.set(f, chosen.Keys[0], starter)
+	if err := d.begin(f, chosen); err != nil {
+		return err
 	}
 	for _, other := range f.Variants {
 		for _, key := range other.Keys {
-			if err == nil && !slices.Contains(chosen.Keys, key) {
-				err = d.unset(f, key)
+			if slices.Contains(chosen.Keys, key) {
+				continue
+			}
+			if err := d.unset(f, key); err != nil {
+				return err
 			}
 		}
 	}
-	return err
+	return nil
+}
+
+// begin writes the variant's first key, unless that is there already.
+func (d *Draft) begin(f *Form, variant Variant) error {
+	if d.isWritten(f, variant.Keys[0]) {
+		return nil
+	}
+	starter, err := Spec{Control: syntax.YAML}.read(variant.starter)
+	if err != nil {
+		return err
+	}
+	return d.set(f, variant.Keys[0], starter)
 }
 
 // Show puts back into the form what was rejected, with the reason.
 func (f *Form) Show(rejected []Rejected) {
 	for _, field := range f.All() {
-		if index := slices.IndexFunc(rejected, func(r Rejected) bool { return r.Key == field.Key }); index >= 0 {
-			field.Value, field.Problems = rejected[index].Text, []Problem{{Problem: document.Problem{Message: rejected[index].Message}}}
+		for _, r := range rejected {
+			if r.Key == field.Key {
+				field.Value = r.Text
+				field.Problems = []Problem{{Problem: document.Problem{Message: r.Message}}}
+			}
 		}
 	}
 }

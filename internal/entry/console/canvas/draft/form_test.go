@@ -159,7 +159,8 @@ func TestAFieldThatIsNotYAMLIsRejectedAndKeepsItsText(t *testing.T) {
 	d := open(t, source)
 	rejected, err := d.Fill(path("steps.0"), map[string]string{"set": "{a: "})
 	f := d.Form(path("steps.0"))
-	if f.Show(rejected); err != nil || d.Source() != source || f.Fields[0].Value != "{a: " || !strings.Contains(f.Fields[0].Problems[0].Message, "invalid YAML") {
+	f.Show(rejected)
+	if err != nil || d.Source() != source || f.Fields[0].Value != "{a: " || !strings.Contains(f.Fields[0].Problems[0].Message, "invalid YAML") {
 		t.Errorf("got %v, %+v and\n%s", err, f.Fields[0], d.Source())
 	}
 }

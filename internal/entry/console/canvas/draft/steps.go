@@ -4,16 +4,18 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"bide/internal/base/document"
 	"bide/internal/core/workflow"
+	"bide/internal/core/workflow/syntax"
 	"bide/internal/entry/console/canvas/outline"
 )
 
 var (
-	errNoStep  = errors.New("that step is no longer there; choose it again")
-	errNoPlace = errors.New("a step cannot go there; choose another place")
-	errNoLane  = errors.New("that case or branch is no longer there; choose it again")
+	errNoStep   = errors.New("that step is no longer there; choose it again")
+	errNoPlace  = errors.New("a step cannot go there; choose another place")
+	errNoBranch = errors.New("that case or branch is no longer there; choose it again")
 )
 
 // After returns the place for a new step while a path is selected: right after it, or with none at the end.
@@ -31,8 +33,8 @@ func (d *Draft) After(selected document.Path) document.Path {
 
 // Add puts a new step at a place, or without auto_connect among the loose ones, and returns its path.
 func (d *Draft) Add(kind string, place document.Path) (document.Path, error) {
-	form, known := stepForms[kind]
-	if !known {
+	declared := workflow.StepKindNamed(kind)
+	if declared == nil {
 		return nil, errors.New("there is no such kind of step")
 	}
 	if !d.AutoConnect() {
@@ -41,7 +43,19 @@ func (d *Draft) Add(kind string, place document.Path) (document.Path, error) {
 	if !d.Outline().HasPlace(place) {
 		return nil, errNoPlace
 	}
-	return place, d.insert(place, "id: "+d.freeID(kind)+"\n"+kind+":"+form.starter)
+	return place, d.insert(place, "id: "+d.freeID(kind)+"\n"+starter(declared.Key))
+}
+
+// starter writes a kind's key with the value that a new step begins with.
+func starter(key syntax.Key) string {
+	switch yaml := key.StarterYAML(); yaml {
+	case "":
+		return key.Name + ":"
+	case "{}":
+		return key.Name + ": {}"
+	default:
+		return key.Name + ":\n  " + strings.ReplaceAll(yaml, "\n", "\n  ")
+	}
 }
 
 // Aside returns the place after the last loose step.
@@ -128,41 +142,44 @@ func (d *Draft) Shift(path document.Path, direction int) (document.Path, error) 
 	return path, nil
 }
 
-// AddLane adds a case to a branch, before the one without a condition, or a branch to a parallel step.
-func (d *Draft) AddLane(path document.Path) error {
+// AddBranch adds a case to a branch, before the one without a condition, or a branch to a parallel step.
+func (d *Draft) AddBranch(path document.Path) error {
 	step, err := d.step(path)
-	if err != nil || step.Kind.Lanes == nil {
+	if err != nil || step.Kind.BranchList == nil {
 		return errNoStep
 	}
-	index, text := len(step.Lanes), "steps: []"
+	index := len(step.Branches)
+	text := "steps: []"
 	if step.Kind.Key == "branch" {
-		if text = "if:\n" + text; index > 0 && step.Lanes[index-1].Otherwise {
+		text = "if:\n" + text
+		if index > 0 && step.Branches[index-1].Otherwise {
 			index--
 		}
 	}
-	return d.insert(path.To(step.Kind.Lanes...).To(strconv.Itoa(index)), text)
+	return d.insert(path.To(step.Kind.BranchList...).To(strconv.Itoa(index)), text)
 }
 
-func (d *Draft) lanes(path document.Path, index int) (document.Path, error) {
+// branchList returns the path of a step's list of cases or branches, which must have one at the index.
+func (d *Draft) branchList(path document.Path, index int) (document.Path, error) {
 	step, err := d.step(path)
-	if err != nil || step.Kind.Lanes == nil || index < 0 || index >= len(step.Lanes) {
-		return nil, errNoLane
+	if err != nil || step.Kind.BranchList == nil || index < 0 || index >= len(step.Branches) {
+		return nil, errNoBranch
 	}
-	return path.To(step.Kind.Lanes...), nil
+	return path.To(step.Kind.BranchList...), nil
 }
 
-// RemoveLane removes a case or a parallel branch, with its steps.
-func (d *Draft) RemoveLane(path document.Path, index int) error {
-	list, err := d.lanes(path, index)
+// RemoveBranch removes a case or a parallel branch, with its steps.
+func (d *Draft) RemoveBranch(path document.Path, index int) error {
+	list, err := d.branchList(path, index)
 	if err != nil {
 		return err
 	}
 	return d.changing(list).Delete(list.To(strconv.Itoa(index)))
 }
 
-// RaiseLane puts a case or a parallel branch before the one that precedes it.
-func (d *Draft) RaiseLane(path document.Path, index int) error {
-	list, err := d.lanes(path, index)
+// RaiseBranch puts a case or a parallel branch before the one that precedes it.
+func (d *Draft) RaiseBranch(path document.Path, index int) error {
+	list, err := d.branchList(path, index)
 	if err == nil && index > 0 {
 		_, err = d.move(list.To(strconv.Itoa(index)), list.To(strconv.Itoa(index-1)))
 	}

@@ -173,7 +173,7 @@ func operate(t *rapid.T, d *draft.Draft) (altered []string, gone string, err err
 		return rapid.SampledFrom(d.Outline().Places(outside)).Draw(t, "place").Path
 	}
 	steps := slices.Collect(d.Outline().Steps())
-	action := rapid.SampledFrom([]string{"add", "move", "move", "shift", "disconnect", "remove", "fill", "lane"}).Draw(t, "action")
+	action := rapid.SampledFrom([]string{"add", "move", "move", "shift", "disconnect", "remove", "fill", "branch"}).Draw(t, "action")
 	if action == "add" || len(steps) == 0 {
 		added, err := d.Add(outline.Kinds[rapid.IntRange(0, len(outline.Kinds)-1).Draw(t, "kind")].Key, place(nil))
 		if err != nil {
@@ -200,10 +200,10 @@ func operate(t *rapid.T, d *draft.Draft) (altered []string, gone string, err err
 		key := rapid.SampledFrom([]string{"if", "needs", "http.url", "http.text", "slack.text", "wait.for", "loop.over"}).Draw(t, "key")
 		_, err = d.Fill(step.Path, map[string]string{key: rapid.SampledFrom([]string{"x", "1.10", "a: b", "[a, b]", "- a\n- b\n", " a\n\n", "'"}).Draw(t, "value")})
 		altered = []string{step.ID}
-	case "lane":
-		if altered = []string{step.ID}; step.Kind.Lanes != nil {
-			if err = d.AddLane(step.Path); err == nil {
-				err = d.RaiseLane(step.Path, 1)
+	case "branch":
+		if altered = []string{step.ID}; step.Kind.BranchList != nil {
+			if err = d.AddBranch(step.Path); err == nil {
+				err = d.RaiseBranch(step.Path, 1)
 			}
 		}
 	}

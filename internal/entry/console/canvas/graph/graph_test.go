@@ -39,15 +39,15 @@ func someSteps(t *rapid.T, depth int) string {
 	condition := func() string {
 		return rapid.SampledFrom([]string{"", "if: a, ", "if: " + strings.Repeat("long ", 30) + ", "}).Draw(t, "if")
 	}
-	lane := func() string { return "{" + condition() + "steps: " + someSteps(t, depth-1) + "}" }
+	branch := func() string { return "{" + condition() + "steps: " + someSteps(t, depth-1) + "}" }
 	return several(func() string {
 		switch start := "{id: a, " + condition(); rapid.IntRange(0, min(depth, 1)*3).Draw(t, "kind") {
 		case 1:
-			return start + "branch: " + several(lane) + "}"
+			return start + "branch: " + several(branch) + "}"
 		case 2:
-			return start + "parallel: {branches: " + several(lane) + "}}"
+			return start + "parallel: {branches: " + several(branch) + "}}"
 		case 3:
-			return start + "loop: " + lane() + "}"
+			return start + "loop: " + branch() + "}"
 		default:
 			return start + "set: 1}"
 		}
@@ -92,7 +92,7 @@ func TestNothingOverlapsAndNoLineCrossesAStep(t *testing.T) {
 
 func TestUsersTextStaysTextInTheDrawing(t *testing.T) {
 	const markup = `"><script>#&`
-	svg := lay(t, fmt.Sprintf("if: %q\nsteps: [{id: %[1]q, if: %[1]q, http: {url: %[1]q}}, {branch: [{if: %[1]q}]}]", markup), "").SVG("d", true)
+	svg := lay(t, fmt.Sprintf("if: %q\nsteps: [{id: %[1]q, if: %[1]q, http: {url: %[1]q}}, {branch: [{if: %[1]q}]}]", markup), "").SVG("d", graph.ToEdit)
 	shown := 0
 	for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
 		token, err := decoder.Token()

@@ -14,7 +14,7 @@ const (
 	labelHeight           = 22
 	// gap is the length of a line between two steps, and bend the room for one to turn in.
 	gap, bend = 40, 18
-	laneGap   = 24
+	branchGap = 24
 	// bypassWidth is that of the way past a branch for which no case holds.
 	bypassWidth = 96
 	loopPadding = 36
@@ -41,7 +41,7 @@ type Label struct {
 	Step *outline.Step
 }
 
-// Slot is a place where a step can go. It is Empty if it stands for a lane with no steps.
+// Slot is a place where a step can go. It is Empty if it stands for a branch with no steps.
 type Slot struct {
 	Point
 	Path  document.Path
@@ -85,74 +85,76 @@ type Graph struct {
 	Frames []Frame
 	Edges  []Edge
 
-	widths map[*outline.Lane]int
+	widths map[*outline.Branch]int
 }
 
 // Lay lays an outline out.
 func Lay(o *outline.Outline) *Graph {
-	g := &Graph{widths: map[*outline.Lane]int{}}
-	g.Axis, g.Width = margin+g.laneWidth(o.Main)/2, g.laneWidth(o.Main)+2*margin
+	g := &Graph{widths: map[*outline.Branch]int{}}
+	g.Axis = margin + g.branchWidth(o.Main)/2
+	g.Width = g.branchWidth(o.Main) + 2*margin
 	y := g.card(o.Trigger, g.Axis, margin)
 	if o.Trigger.If != "" {
 		g.line(first(o.Main), Reached, Point{g.Axis, y}, Point{g.Axis, y + bend})
 		y = g.label("if "+o.Trigger.If, o.Trigger, g.Axis, y+bend, cardWidth)
 	}
-	y = g.label("done", nil, g.Axis, g.lane(o.Main, g.Axis, y), cardWidth)
+	y = g.label("done", nil, g.Axis, g.branch(o.Main, g.Axis, y), cardWidth)
 	g.Height = y + margin
 
 	if len(o.Loose.Steps) > 0 {
-		x := g.Width + g.laneWidth(o.Loose)/2
+		x := g.Width + g.branchWidth(o.Loose)/2
 		y = g.label("not connected", nil, x, margin, cardWidth)
 		for _, step := range o.Loose.Steps {
-			y = g.step(step, x, y+laneGap)
+			y = g.step(step, x, y+branchGap)
 		}
-		g.Width, g.Height = g.Width+g.laneWidth(o.Loose)+margin, max(g.Height, y+margin)
+		g.Width += g.branchWidth(o.Loose) + margin
+		g.Height = max(g.Height, y+margin)
 	}
 	return g
 }
 
-func (g *Graph) laneWidth(lane *outline.Lane) int {
-	if g.widths[lane] == 0 {
+func (g *Graph) branchWidth(branch *outline.Branch) int {
+	if g.widths[branch] == 0 {
 		width := cardWidth
-		for _, step := range lane.Steps {
+		for _, step := range branch.Steps {
 			width = max(width, g.insideWidth(step))
 		}
-		g.widths[lane] = width
+		g.widths[branch] = width
 	}
-	return g.widths[lane]
+	return g.widths[branch]
 }
 
 func (g *Graph) insideWidth(step *outline.Step) int {
-	width := -laneGap
-	for _, lane := range step.Lanes {
-		width += g.laneWidth(lane) + laneGap
+	width := -branchGap
+	for _, branch := range step.Branches {
+		width += g.branchWidth(branch) + branchGap
 	}
 	if step.Kind.Key == "loop" {
 		width += 2 * loopPadding
 	} else if hasBypass(step) {
-		width += bypassWidth + laneGap
+		width += bypassWidth + branchGap
 	}
 	return width
 }
 
 func hasBypass(step *outline.Step) bool {
-	return step.Kind.Key == "branch" && !slices.ContainsFunc(step.Lanes, func(l *outline.Lane) bool { return l.Otherwise })
+	return step.Kind.Key == "branch" && !slices.ContainsFunc(step.Branches, func(b *outline.Branch) bool { return b.Otherwise })
 }
 
-// lane places a lane's steps and the lines around them, from a point down. Like the others, it returns where it ends.
-func (g *Graph) lane(lane *outline.Lane, x, y int) int {
-	if len(lane.Steps) == 0 {
-		g.Slots = append(g.Slots, Slot{Point{x, y + bend + cardHeight/2}, lane.Place(0), true})
+// branch places a branch's steps and the lines around them, from a point down. Like the others, it returns where it ends.
+func (g *Graph) branch(branch *outline.Branch, x, y int) int {
+	if len(branch.Steps) == 0 {
+		g.Slots = append(g.Slots, Slot{Point: Point{x, y + bend + cardHeight/2}, Path: branch.Place(0), Empty: true})
 		g.line(nil, Never, Point{x, y}, Point{x, y + cardHeight + 2*bend})
 		return y + cardHeight + 2*bend
 	}
-	for i, step := range lane.Steps {
-		g.Slots = append(g.Slots, Slot{Point: Point{x, y + gap/2 - 3}, Path: lane.Place(i)})
-		g.Edges = append(g.Edges, Edge{[]Point{{x, y}, {x, y + gap}}, step, Reached, true})
+	for i, step := range branch.Steps {
+		g.Slots = append(g.Slots, Slot{Point: Point{x, y + gap/2 - 3}, Path: branch.Place(i)})
+		g.arrow(step, Reached, Point{x, y}, Point{x, y + gap})
 		y = g.step(step, x, y+gap)
 	}
-	g.Slots = append(g.Slots, Slot{Point: Point{x, y + gap/2 - 3}, Path: lane.Place(len(lane.Steps))})
-	g.line(last(lane), Left, Point{x, y}, Point{x, y + gap - 6})
+	g.Slots = append(g.Slots, Slot{Point: Point{x, y + gap/2 - 3}, Path: branch.Place(len(branch.Steps))})
+	g.line(last(branch), Left, Point{x, y}, Point{x, y + gap - 6})
 	return y + gap - 6
 }
 
@@ -166,7 +168,7 @@ func (g *Graph) step(step *outline.Step, x, y int) int {
 	switch {
 	case step.Kind.Key == "loop":
 		return g.loop(step, x, y)
-	case len(step.Lanes) > 0:
+	case len(step.Branches) > 0:
 		return g.fork(step, x, y)
 	}
 	return y
@@ -178,7 +180,7 @@ func (g *Graph) card(step *outline.Step, x, y int) int {
 }
 
 func (g *Graph) label(text string, step *outline.Step, x, y, room int) int {
-	width := min(room, (len([]rune(text))*labelLetter/10+24)/2*2)
+	width := min(room, (len([]rune(text))*labelFont.letter/10+24)/2*2)
 	g.Labels = append(g.Labels, Label{Box{x - width/2, y, width, labelHeight}, text, step})
 	return y + labelHeight
 }
@@ -187,16 +189,20 @@ func (g *Graph) line(step *outline.Step, when Moment, points ...Point) {
 	g.Edges = append(g.Edges, Edge{Points: slices.Compact(points), Step: step, When: when})
 }
 
-func first(lane *outline.Lane) *outline.Step {
-	if len(lane.Steps) == 0 {
-		return nil
-	}
-	return lane.Steps[0]
+func (g *Graph) arrow(step *outline.Step, when Moment, points ...Point) {
+	g.Edges = append(g.Edges, Edge{Points: points, Step: step, When: when, Arrow: true})
 }
 
-func last(lane *outline.Lane) *outline.Step {
-	if len(lane.Steps) == 0 {
+func first(branch *outline.Branch) *outline.Step {
+	if len(branch.Steps) == 0 {
 		return nil
 	}
-	return lane.Steps[len(lane.Steps)-1]
+	return branch.Steps[0]
+}
+
+func last(branch *outline.Branch) *outline.Step {
+	if len(branch.Steps) == 0 {
+		return nil
+	}
+	return branch.Steps[len(branch.Steps)-1]
 }

@@ -60,30 +60,45 @@ func towards(from, to Point, distance int) Point {
 	return Point{along(from.X, to.X), along(from.Y, to.Y)}
 }
 
-// The widths of an average letter, in tenths of a pixel. The browser chooses the font, so they are on the wide side.
-const titleLetter, summaryLetter, labelLetter = 78, 66, 67
+// font tells how wide a text is. The browser chooses the font, so the widths are on the wide side.
+type font struct {
+	// letter is the width of an average letter, in tenths of a pixel.
+	letter    int
+	monospace bool
+}
 
-// fitted cuts a text to a width in pixels. Letters of a fixed width are all average.
-func fitted(text string, width, letter int, fixed bool) string {
-	room, cut := width*10, 0
+var (
+	titleFont   = font{letter: 78}
+	summaryFont = font{letter: 66}
+	labelFont   = font{letter: 67, monospace: true}
+)
+
+// width is in tenths of a pixel.
+func (f font) width(r rune) int {
+	switch {
+	case r >= 0x2e80: // East Asian scripts, and emoji
+		return 2 * f.letter
+	case f.monospace:
+		return f.letter
+	case strings.ContainsRune("ijlft.,:/ r1", r):
+		return f.letter * 2 / 3
+	case strings.ContainsRune("mwMW@", r):
+		return f.letter * 8 / 5
+	case r >= 'A' && r <= 'Z':
+		return f.letter * 5 / 4
+	}
+	return f.letter
+}
+
+// fitted cuts a text to a width in pixels, and leaves room for the ellipsis.
+func fitted(text string, width int, f font) string {
+	room := width * 10
+	cut := 0
 	for at, r := range text {
-		if room >= letter {
+		if room >= f.letter {
 			cut = at
 		}
-		switch {
-		case r >= 0x2e80:
-			room -= 2 * letter
-		case fixed:
-			room -= letter
-		case strings.ContainsRune("ijlft.,:/ r1", r):
-			room -= letter * 2 / 3
-		case strings.ContainsRune("mwMW@", r):
-			room -= letter * 8 / 5
-		case r >= 'A' && r <= 'Z':
-			room -= letter * 5 / 4
-		default:
-			room -= letter
-		}
+		room -= f.width(r)
 		if room < 0 {
 			return text[:cut] + "…"
 		}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"bide/internal/core/engine"
-	"bide/internal/entry/console/canvas/outline"
 	"bide/internal/service/history"
 )
 
@@ -40,7 +39,8 @@ func reached(step history.Step) bool {
 
 func (p Progress) add(steps []history.Step) {
 	for _, step := range steps {
-		passage, succeeded := p[step.ID], step.Status == engine.Succeeded
+		passage := p[step.ID]
+		succeeded := step.Status == engine.Succeeded
 		if slices.Index(urgency, step.Status) > slices.Index(urgency, passage.Status) {
 			passage.Status = step.Status
 		}
@@ -59,8 +59,17 @@ func (p Progress) Takes(e Edge) bool {
 		return false
 	}
 	passage := p[e.Step.ID]
-	return e.When == Reached && passage.Reached || e.When == Left && passage.Left ||
-		e.When == Bypassed && passage.Bypassed || e.When == Repeated && passage.Items > 1
+	switch e.When {
+	case Reached:
+		return passage.Reached
+	case Left:
+		return passage.Left
+	case Bypassed:
+		return passage.Bypassed
+	case Repeated:
+		return passage.Items > 1
+	}
+	return false
 }
 
 // statusIcons are paths in a box of 10 by 10.
@@ -76,14 +85,14 @@ func (g *Graph) Trail(progress Progress) string {
 	p.edges("taken", g.Edges, progress.Takes)
 	for _, card := range g.Cards {
 		passage := progress[card.Step.ID]
-		if card.Step.Kind.Family == outline.Trigger || passage.Status == "" || passage.Status == engine.Pending {
+		if card.Step.IsTrigger() || passage.Status == "" || passage.Status == engine.Pending {
 			continue
 		}
 		words := string(passage.Status)
 		if passage.Items > 0 {
 			words += " ×" + strconv.Itoa(passage.Items)
 		}
-		width := len(words)*labelLetter/10 + 30
+		width := len(words)*labelFont.letter/10 + 30
 		tag := Box{card.X + card.Width - width - 8, card.Y - 9, width, 18}
 		p.write(`<g class="#" data-step="#" role="img" aria-label="#: #">`, string(passage.Status), card.Step.ID, card.Step.ID, words)
 		p.rect("ring", card.Box, 9)

@@ -9,6 +9,7 @@ import (
 
 	"bide/internal/base/document"
 	"bide/internal/core/workflow"
+	"bide/internal/core/workflow/summary"
 )
 
 // The first keys of paths. Loose steps lie in a document of their own, under LooseKey.
@@ -25,7 +26,7 @@ const maxSteps = 2 * workflow.MaxSteps
 type Outline struct {
 	// Trigger has the workflow's condition as its If.
 	Trigger     *Step
-	Main, Loose *Lane
+	Main, Loose *Branch
 
 	count int
 }
@@ -35,9 +36,9 @@ type Step struct {
 	Path document.Path
 	Kind Kind
 	// ID and If are as they are written, and may be empty.
-	ID, If  string
-	Summary string
-	Lanes   []*Lane
+	ID, If   string
+	Summary  string
+	Branches []*Branch
 	// Errors and Warnings count the step's own problems.
 	Errors, Warnings int
 }
@@ -45,8 +46,11 @@ type Step struct {
 // Name is what people call the step.
 func (s *Step) Name() string { return cmp.Or(s.ID, "(no id)") }
 
-// Lane is a list of steps: the workflow's own, a case, a parallel branch or a loop's body.
-type Lane struct {
+// IsTrigger says whether it stands for the trigger.
+func (s *Step) IsTrigger() bool { return s.Kind.Family == workflow.TriggerFamily }
+
+// Branch is a list of steps: the workflow's own, a case, a parallel branch or a loop's body.
+type Branch struct {
 	// Path is that of the list.
 	Path document.Path
 	// Label is a case's condition or a branch's number.
@@ -56,103 +60,128 @@ type Lane struct {
 	Steps     []*Step
 }
 
-// Place returns the path that a step would have at an index of the lane.
-func (l *Lane) Place(index int) document.Path { return l.Path.To(strconv.Itoa(index)) }
+// Place returns the path that a step would have at an index of the branch.
+func (b *Branch) Place(index int) document.Path { return b.Path.To(strconv.Itoa(index)) }
 
 // Read outlines a workflow's document, and that of its loose steps, which may be absent.
 func Read(root, loose document.Node) *Outline {
-	o := &Outline{Trigger: &Step{Path: document.Path{TriggerKey}, If: shortened(root.At("if").Written())}}
-	o.Trigger.Kind = kindIn(root.At(TriggerKey), Triggers, Triggers[0])
-	o.Trigger.ID, o.Trigger.Summary = o.Trigger.Kind.Name, o.Trigger.Kind.summary(root.At(TriggerKey, o.Trigger.Kind.Key))
-	o.Main = o.lane(root.At(StepsKey), document.Path{StepsKey})
-	o.Loose = o.lane(loose.At(LooseKey), document.Path{LooseKey})
+	o := &Outline{Trigger: readTrigger(root)}
+	o.Main = o.branch(root.At(StepsKey), document.Path{StepsKey})
+	o.Loose = o.branch(loose.At(LooseKey), document.Path{LooseKey})
 	return o
+}
+
+func readTrigger(root document.Node) *Step {
+	kind := kindIn(root.At(TriggerKey), triggers, triggers[len(triggers)-1])
+	return &Step{
+		Path:    document.Path{TriggerKey},
+		Kind:    kind,
+		ID:      kind.Title,
+		If:      summary.Shortened(root.At("if").Written()),
+		Summary: kind.Summary(root.At(TriggerKey, kind.Key)),
+	}
 }
 
 func items(list document.Node) iter.Seq2[string, document.Node] {
 	return func(yield func(string, document.Node) bool) {
 		for i := 0; list.IsList() && i < list.Len(); i++ {
-			if index := strconv.Itoa(i); !yield(index, list.At(index)) {
+			index := strconv.Itoa(i)
+			if !yield(index, list.At(index)) {
 				return
 			}
 		}
 	}
 }
 
-func (o *Outline) lane(list document.Node, path document.Path) *Lane {
-	lane := &Lane{Path: path}
+func (o *Outline) branch(list document.Node, path document.Path) *Branch {
+	branch := &Branch{Path: path}
 	for index, item := range items(list) {
-		if o.count++; o.count > maxSteps {
+		o.count++
+		if o.count > maxSteps {
 			break
 		}
-		lane.Steps = append(lane.Steps, o.step(item, path.To(index)))
+		branch.Steps = append(branch.Steps, o.step(item, path.To(index)))
 	}
-	return lane
+	return branch
 }
 
 func (o *Outline) step(n document.Node, path document.Path) *Step {
-	s := &Step{Path: path, Kind: kindIn(n, Kinds, unknown), ID: n.At("id").Written(), If: shortened(n.At("if").Written())}
+	s := &Step{Path: path, Kind: kindIn(n, Kinds, unknown), ID: n.At("id").Written(), If: summary.Shortened(n.At("if").Written())}
 	body := n.At(s.Kind.Key)
-	s.Summary = s.Kind.summary(body)
+	s.Summary = s.Kind.Summary(body)
 	if s.Kind.Key == "loop" {
-		s.Lanes = []*Lane{o.lane(body.At(StepsKey), path.To("loop", StepsKey))}
+		s.Branches = []*Branch{o.branch(body.At(StepsKey), path.To("loop", StepsKey))}
 	}
-	if s.Kind.Lanes == nil {
+	if s.Kind.BranchList == nil {
 		return s
 	}
-	list := n.At(s.Kind.Lanes...)
+	list := n.At(s.Kind.BranchList...)
 	for index, item := range items(list) {
-		if len(s.Lanes) > maxSteps {
+		if len(s.Branches) > maxSteps {
 			break
 		}
-		lane := o.lane(item.At(StepsKey), path.To(s.Kind.Lanes...).To(index, StepsKey))
-		s.Lanes = append(s.Lanes, lane)
+		branch := o.branch(item.At(StepsKey), path.To(s.Kind.BranchList...).To(index, StepsKey))
+		s.Branches = append(s.Branches, branch)
 		switch condition := item.At("if"); {
 		case s.Kind.Key == "parallel":
-			lane.Label = "branch " + strconv.Itoa(len(s.Lanes))
-		case !condition.Present() && len(s.Lanes) == list.Len():
-			lane.Label, lane.Otherwise = "otherwise", true
+			branch.Label = "branch " + strconv.Itoa(len(s.Branches))
+		case !condition.Present() && len(s.Branches) == list.Len():
+			branch.Label = "otherwise"
+			branch.Otherwise = true
 		default:
-			lane.Label = "if " + cmp.Or(shortened(condition.Written()), "…")
+			branch.Label = "if " + cmp.Or(summary.Shortened(condition.Written()), "…")
 		}
 	}
 	return s
 }
 
-func kindIn(n document.Node, kinds []Kind, fallback Kind) Kind {
-	if index := slices.IndexFunc(kinds, func(k Kind) bool { return n.At(k.Key).Present() }); index >= 0 {
-		return kinds[index]
-	}
-	return fallback
-}
-
 // Steps visits every step in the order of the text, and then the loose ones.
 func (o *Outline) Steps() iter.Seq[*Step] {
-	return func(yield func(*Step) bool) { _ = o.Main.visit(yield) && o.Loose.visit(yield) }
+	return func(yield func(*Step) bool) {
+		if o.Main.visit(yield) {
+			o.Loose.visit(yield)
+		}
+	}
 }
 
-func (l *Lane) visit(yield func(*Step) bool) bool {
-	for _, step := range l.Steps {
-		if !yield(step) || slices.ContainsFunc(step.Lanes, func(inner *Lane) bool { return !inner.visit(yield) }) {
+// visit returns false once yield has.
+func (b *Branch) visit(yield func(*Step) bool) bool {
+	for _, step := range b.Steps {
+		if !yield(step) {
 			return false
+		}
+		for _, inner := range step.Branches {
+			if !inner.visit(yield) {
+				return false
+			}
 		}
 	}
 	return true
 }
 
 // Around returns the innermost step that a path lies in, or nil.
-func (o *Outline) Around(path document.Path) (found *Step) {
-	for lanes := []*Lane{o.Main, o.Loose}; ; lanes = found.Lanes {
-		at := slices.IndexFunc(lanes, func(l *Lane) bool { return len(path) > len(l.Path) && path.Within(l.Path) })
-		if at < 0 {
-			return found
-		}
-		index, err := strconv.Atoi(path[len(lanes[at].Path)])
-		if err != nil || index < 0 || index >= len(lanes[at].Steps) {
-			return found
-		}
-		found = lanes[at].Steps[index]
+func (o *Outline) Around(path document.Path) *Step {
+	var innermost *Step
+	step := stepAround(path, []*Branch{o.Main, o.Loose})
+	for step != nil {
+		innermost = step
+		step = stepAround(path, step.Branches)
 	}
+	return innermost
+}
+
+// stepAround returns the step of one of the branches that a path lies in, or nil.
+func stepAround(path document.Path, branches []*Branch) *Step {
+	for _, branch := range branches {
+		if len(path) <= len(branch.Path) || !path.Within(branch.Path) {
+			continue
+		}
+		index, err := strconv.Atoi(path[len(branch.Path)])
+		if err == nil && index >= 0 && index < len(branch.Steps) {
+			return branch.Steps[index]
+		}
+	}
+	return nil
 }
 
 // At returns the step or the trigger with exactly that path, or nil.

@@ -19,21 +19,21 @@ func (o *Outline) Places(outside *Step) []Place {
 	return o.Main.places(nil, "At the start", outside)
 }
 
-func (l *Lane) places(list []Place, start string, outside *Step) []Place {
-	list = append(list, Place{l.Place(0), start})
-	for i, step := range l.Steps {
+func (b *Branch) places(list []Place, start string, outside *Step) []Place {
+	list = append(list, Place{b.Place(0), start})
+	for i, step := range b.Steps {
 		// The place after a step is the same to it as the one before.
 		if step == outside {
 			continue
 		}
-		for _, inner := range step.Lanes {
+		for _, inner := range step.Branches {
 			label := "Into " + step.Name()
 			if inner.Label != "" {
 				label += ": " + inner.Label
 			}
 			list = inner.places(list, label, outside)
 		}
-		list = append(list, Place{l.Place(i + 1), "After " + step.Name()})
+		list = append(list, Place{b.Place(i + 1), "After " + step.Name()})
 	}
 	return list
 }

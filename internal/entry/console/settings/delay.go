@@ -1,15 +1,10 @@
 package settings
 
 import (
-	"errors"
-	"maps"
 	"strings"
-	"time"
 
 	"bide/internal/base/times"
 	"bide/internal/core/workflow"
-	"bide/internal/entry/console/page"
-	"bide/internal/entry/console/year"
 )
 
 const (
@@ -19,8 +14,11 @@ const (
 	windowZone  = "delayed_start.window.timezone"
 )
 
-func (f form) fillDelay(delay *workflow.DelayedStart) {
-	switch {
+func fillDelay(f form, w *workflow.Workflow) {
+	if !f.has(windowZone) {
+		f.set(windowZone, w.Zone.String())
+	}
+	switch delay := w.Settings.DelayedStart; {
 	case delay == nil:
 	case delay.Window != nil:
 		f.set(delayForm, "window")
@@ -48,104 +46,50 @@ func (t *tab) onlyEndMayChange() bool {
 }
 
 // patchDelay leaves out the fields that were not sent or not touched, and so keeps them as the document has them.
-func patchDelay(sent form, t *tab) map[string]any {
+func patchDelay(sent form, t *tab, f field) (any, bool) {
 	if !sent.has(delayForm) && t.DelayedStartStatus == "none" {
-		return nil
+		return nil, false
 	}
-	changed := func(prefix string, keys ...string) map[string]any {
-		fields := map[string]any{}
-		for _, key := range keys {
-			if name := prefix + key; sent.has(name) {
-				fields[key] = sent.setting(name)
-			}
-		}
-		return fields
-	}
-	delay := changed("delayed_start.", "name", "description", "buffer")
-	if sent.text("delayed_start.description") == oneLine(t.form.text("delayed_start.description")) {
+	delay := sentValues(sent, f.at("name"), f.at("description"), f.at("buffer"))
+	if description := f.at("description").path; sent.text(description) == oneLine(t.form.text(description)) {
 		delete(delay, "description")
 	}
 	switch sent.text(delayForm) {
 	case "always":
-		delay["always"], delay["buffer"] = sent.text("delayed_start.always"), nil
+		delay["always"] = sent.text(f.at("always").path)
+		delay["buffer"] = nil
 	case "calendar":
-		delay["calendar"] = sent.text("delayed_start.calendar")
+		delay["calendar"] = sent.text(f.at("calendar").path)
 	default:
-		window := changed("delayed_start.window.", "start", "end", "timezone", "repeat")
-		sameZone := !sent.has(windowZone) || sent.text(windowZone) == t.form.text(windowZone)
-		for key, name := range map[string]string{"start": windowStart, "end": windowEnd} {
-			if sameZone && sent.text(name) == t.form.text(name) {
-				delete(window, key)
-			}
-		}
-		delay["window"] = window
+		delay["window"] = patchWindow(sent, t, f.at("window"))
 	}
-	return map[string]any{"delayed_start": delay}
+	return delay, true
+}
+
+// patchWindow leaves out a time that is untouched, since the document may have it with an offset that the picker has lost.
+func patchWindow(sent form, t *tab, f field) map[string]any {
+	window := sentValues(sent, f.inner()...)
+	if sent.has(windowZone) && sent.text(windowZone) != t.form.text(windowZone) {
+		return window
+	}
+	for _, edge := range []field{f.at("start"), f.at("end")} {
+		if sent.text(edge.path) == t.form.text(edge.path) {
+			delete(window, edge.Name)
+		}
+	}
+	return window
+}
+
+// sentValues returns the values of those of the fields that were sent.
+func sentValues(sent form, fields ...field) map[string]any {
+	values := map[string]any{}
+	for _, f := range fields {
+		if sent.has(f.path) {
+			values[f.Name] = sent.value(f)
+		}
+	}
+	return values
 }
 
 // oneLine is what a text input makes of a text with line breaks.
 func oneLine(text string) string { return strings.ReplaceAll(text, "\n", "") }
-
-// preview is the next twelve months as the form would have them, or why they cannot be drawn.
-type preview struct {
-	year    year.Year
-	trouble string
-}
-
-func showPreview(r *page.Request) error {
-	t, err := load(r)
-	if err != nil {
-		return err
-	}
-	maps.Copy(t.form, form(r.Form))
-	return r.Render(previewPicture(previewOf(r, t.form)))
-}
-
-func previewOf(r *page.Request, f form) preview {
-	var p preview
-	var err error
-	switch f.text(delayForm) {
-	case "window":
-		if p.year, err = windowYear(f, r.Service.Now()); err != nil {
-			p.trouble = err.Error()
-		}
-	case "calendar":
-		if f.text("delayed_start.calendar") == "" {
-			return preview{trouble: "choose a calendar to see the next twelve months"}
-		}
-		c, err := r.Service.CompiledCalendar(r.Context(), f.text("delayed_start.calendar"))
-		if err != nil {
-			return preview{trouble: r.Explain(err).Detail}
-		}
-		if p.year, err = year.Closed(c, r.Service.Now()); err != nil {
-			p.trouble = err.Error()
-		}
-	}
-	return p
-}
-
-func windowYear(f form, now time.Time) (y year.Year, err error) {
-	if f.text(windowStart) == "" || f.text(windowEnd) == "" {
-		return y, errors.New("pick a start and an end to see the next twelve months")
-	}
-	var w times.Window
-	switch repeat := times.Repeat(f.text("delayed_start.window.repeat")); repeat {
-	case times.Weekly, times.Monthly, times.Yearly:
-		w.Repeat = repeat
-	}
-	if w.Zone, err = times.LoadZone(f.text(windowZone)); err != nil {
-		return y, err
-	}
-	if w.Start, err = times.ParseWall(f.text(windowStart), w.Zone); err != nil {
-		return y, err
-	}
-	if w.End, err = times.ParseWall(f.text(windowEnd), w.Zone); err != nil {
-		return y, err
-	}
-	if length := w.Length(); length <= 0 || length > workflow.MaxWindow {
-		return y, errors.New("the end must be after the start, by at most 5 days; use a calendar for longer closures")
-	}
-	y = year.From(now, w.Zone)
-	y.Periods = w.Periods(y.From, y.To)
-	return y, nil
-}

@@ -1,14 +1,15 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"bide/internal/core/workflow"
+	"bide/internal/core/workflow/syntax"
 )
 
 // form holds the tab's fields. Most are named by their setting's path: "throttle.per".
@@ -20,61 +21,62 @@ func (f form) set(name, text string) { f[name] = []string{text} }
 
 func (f form) has(name string) bool { return len(f[name]) > 0 }
 
-// setting returns a field for a patch, in which an empty one means the default.
-func (f form) setting(name string) any {
-	if text := f.text(name); text != "" {
-		return text
+// value returns a field for a patch, in which an empty one means the default.
+// Text that should be a number or a switch, and is not, is passed on for validation to name.
+func (f form) value(of field) any {
+	text := f.text(of.path)
+	if text == "" {
+		return nil
 	}
-	return nil
-}
-
-// scalar is setting for a number or a switch. What is neither is passed on, for validation to name.
-func (f form) scalar(name string) any {
-	text := f.text(name)
-	if number, err := strconv.Atoi(text); err == nil {
+	if number, err := strconv.Atoi(text); err == nil && syntax.Is[syntax.Number](of.Type) {
 		return number
 	}
-	if text == "true" || text == "false" {
+	if (text == "true" || text == "false") && syntax.Is[syntax.Flag](of.Type) {
 		return text == "true"
 	}
-	return f.setting(name)
+	return text
+}
+
+// values is value for each key inside a field.
+func (f form) values(of field) map[string]any {
+	values := map[string]any{}
+	for _, inner := range of.inner() {
+		values[inner.Name] = f.value(inner)
+	}
+	return values
 }
 
 // formOf fills the fields from the settings in force. Those of options that are not chosen get a suggestion.
-func formOf(w *workflow.Workflow, values map[string]any) form {
-	f := form{
-		"retry.count": {"3"}, "retry.interval": {"1m"}, "retry.period": {"1h"}, "manual_retry.within": {"7d"},
-		"concurrency.limit": {"1"}, "concurrency.on_limit": {"queue"}, "throttle.limit": {"10"}, "throttle.per": {"1m"}, "debounce.for": {"30s"},
-		"delayed_start.always": {"2h"}, "delayed_start.buffer": {"random"}, "delayed_start.window.timezone": {w.Zone.String()},
+func formOf(w *workflow.Workflow) form {
+	f := form{}
+	values := w.ShownSettings()
+	for _, setting := range workflow.DeclaredSettings {
+		r := rowOf(setting, w)
+		f.suggest(r.field)
+		f.flatten(r.field.path, values[r.field.Name])
+		if r.fill != nil {
+			r.fill(f, w)
+		}
 	}
-	for key, v := range values {
-		f.flatten(key, v)
-	}
-	s := w.Settings
-	switch {
-	case s.Retry.Count > 0:
-		f.set("retry", "count")
-	case s.Retry.Period == 24*time.Hour:
-		f.set("retry", "24h")
-	case s.Retry.Period == 15*time.Minute:
-		f.set("retry", "15m")
-	case s.Retry.Period > 0:
-		f["retry.period"], f["retry"] = f["retry"], []string{"period"}
-	}
-	if s.ManualRetry.Within > 0 {
-		f["manual_retry.within"], f["manual_retry"] = f["manual_retry"], []string{"within"}
-	}
-	for _, control := range flowControls {
-		f.set(control, strconv.FormatBool(values[control] != nil))
-	}
-	f.fillDelay(s.DelayedStart)
 	return f
 }
 
+// suggest fills the fields inside one with what they begin as.
+func (f form) suggest(outer field) {
+	for _, inner := range outer.inner() {
+		if suggestion := cmp.Or(inner.Starter, inner.Default); suggestion != "" {
+			f.set(inner.path, suggestion)
+		}
+		f.suggest(inner)
+	}
+}
+
+// flatten gives each scalar inside a value a field. A mapping turns its own toggle on, and a list is one of recipients.
 func (f form) flatten(name string, v any) {
 	switch v := v.(type) {
 	case nil:
 	case map[string]any:
+		f.set(name, "true")
 		for key, inner := range v {
 			f.flatten(name+"."+key, inner)
 		}
@@ -97,7 +99,8 @@ type recipient struct{ channel, address string }
 func (f form) recipients(name string) (recipients []recipient) {
 	channels := f[name+".channel"]
 	for i, address := range f[name+".address"] {
-		if address = strings.TrimSpace(address); address != "" && i < len(channels) && slices.Contains(workflow.Channels, channels[i]) {
+		address = strings.TrimSpace(address)
+		if address != "" && i < len(channels) && slices.Contains(workflow.Channels, channels[i]) {
 			recipients = append(recipients, recipient{channels[i], address})
 		}
 	}

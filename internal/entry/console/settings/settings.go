@@ -6,9 +6,9 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"slices"
 	"strconv"
 
+	"bide/internal/core/workflow"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
 	"bide/internal/ledger"
@@ -58,11 +58,7 @@ func load(r *page.Request) (*tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := r.Service.Settings(r.Context(), w.Name)
-	if err != nil {
-		return nil, err
-	}
-	return &tab{Workflow: w, form: formOf(w.Compiled, settings.Values)}, nil
+	return &tab{Workflow: w, form: formOf(w.Compiled)}, nil
 }
 
 func (t *tab) render(r *page.Request, status int) (err error) {
@@ -73,7 +69,8 @@ func (t *tab) render(r *page.Request, status int) (err error) {
 	if err != nil {
 		return err
 	}
-	t.calendars, t.preview = calendars.Items, previewOf(r, t.form)
+	t.calendars = calendars.Items
+	t.preview = previewOf(r, t.form)
 	return r.RenderStatus(status, settingsPage(t))
 }
 
@@ -82,16 +79,18 @@ func show(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	t.at, t.outcome = r.Field("in"), outcomes[r.Field("was")]
+	t.at = r.Field("in")
+	t.outcome = outcomes[r.Field("was")]
 	return t.render(r, http.StatusOK)
 }
 
-func sectionOf(r *page.Request) (section, error) {
-	i := slices.IndexFunc(sections, func(s section) bool { return s.id == r.PathValue("section") })
-	if i < 0 {
-		return section{}, problem.New(http.StatusNotFound, "the settings have no such section")
+func sectionOf(r *page.Request) (*workflow.Section, error) {
+	for _, s := range workflow.Sections {
+		if s.ID == r.PathValue("section") {
+			return s, nil
+		}
 	}
-	return sections[i], nil
+	return nil, problem.New(http.StatusNotFound, "the settings have no such section")
 }
 
 func apply(r *page.Request) error {
@@ -106,7 +105,7 @@ func apply(r *page.Request) error {
 	sent := form(r.PostForm)
 	// The version keeps a form that was left open from undoing what someone has changed since.
 	version, _ := strconv.Atoi(r.Field("version"))
-	changed, err := r.Service.ChangeSettings(r.Context(), t.Name, s.patch(sent, t), service.ApplyOptions{IfVersion: version})
+	changed, err := r.Service.ChangeSettings(r.Context(), t.Name, t.patchOf(s, sent), service.ApplyOptions{IfVersion: version})
 	if err == nil && changed.Version == t.Version {
 		return backTo(r, s, "unchanged")
 	}
@@ -114,7 +113,7 @@ func apply(r *page.Request) error {
 		return backTo(r, s, "applied")
 	}
 	if errors.Is(err, service.ErrStale) {
-		err = problem.New(http.StatusConflict, "the workflow has changed since you opened this page, so nothing was applied. Apply again to overwrite this section, or open the tab again to see the change")
+		err = problem.New(http.StatusConflict, "the workflow has changed since you opened this page, so nothing was applied. Apply again to overwrite this *workflow.Section, or open the tab again to see the change")
 	}
 	maps.Copy(t.form, sent)
 	return t.refuse(r, s, err)
@@ -125,7 +124,7 @@ func revert(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	_, err = r.Service.ResetSettings(r.Context(), r.PathValue("name"), s.keys, service.ApplyOptions{Held: choice(r)})
+	_, err = r.Service.ResetSettings(r.Context(), r.PathValue("name"), keysOf(s), service.ApplyOptions{Held: choice(r)})
 	if needsChoice(r, err) {
 		return ask(r, "remove")
 	}
@@ -139,9 +138,10 @@ func revert(r *page.Request) error {
 	return t.refuse(r, s, err)
 }
 
-// refuse shows the problem in its section, without the lines of a document that the user has not seen.
-func (t *tab) refuse(r *page.Request, s section, err error) error {
-	t.at, t.problem = s.id, r.Explain(err)
+// refuse shows the problem in its *workflow.Section, without the lines of a document that the user has not seen.
+func (t *tab) refuse(r *page.Request, s *workflow.Section, err error) error {
+	t.at = s.ID
+	t.problem = r.Explain(err)
 	for i := range t.problem.Errors {
 		t.problem.Errors[i].Line = 0
 	}
@@ -152,6 +152,6 @@ func settingsURL(r *page.Request) string {
 	return page.URL(r.Context(), "workflows", r.PathValue("name"), "settings")
 }
 
-func backTo(r *page.Request, s section, outcome string) error {
-	return r.Redirect(page.With(settingsURL(r), "in", s.id, "was", outcome)+"#"+s.id, "")
+func backTo(r *page.Request, s *workflow.Section, outcome string) error {
+	return r.Redirect(page.With(settingsURL(r), "in", s.ID, "was", outcome)+"#"+s.ID, "")
 }

@@ -50,7 +50,7 @@ var planted = []bug{
 var (
 	plantedOnServer = []bug{
 		{"the local waker sleeps through a wake that is armed meanwhile", "seam/wake/local/timer.go", "min(time.Until(w.armed.peek()), time.Until(sweepAt))", "time.Until(sweepAt)"},
-		{"the local waker forgets a backlog", "seam/wake/local/shares.go", "w.arm(resumed)", "_ = resumed"},
+		{"the local waker forgets a backlog", "seam/wake/local/shares.go", "if w.startIfFree(resumed) {", "if true {"},
 		{"an exclusive server takes a run from its own worker", "service/signals.go", "if s.nudgeLocked(name) {", "if false {"},
 		{"an exclusive server waits out the lease of a dead worker", "service/takeover.go", " && !w.service.config.Exclusive", ""},
 	}

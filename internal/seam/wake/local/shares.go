@@ -54,17 +54,33 @@ func (w *Waker) advanceInShare(ctx context.Context, wk wake.Wake) error {
 	if !entered {
 		return nil
 	}
-	defer func() {
-		w.refill(ctx, own)
-		for _, resumed := range w.shares.leave(own, wk.Share.Weight) {
-			w.arm(resumed)
-		}
-	}()
+	defer w.leaveShare(ctx, own, wk.Share.Weight)
 	return w.advance(ctx, wk)
 }
 
+// leaveShare gives a worker's weight back, and has the share's backlog go on.
+func (w *Waker) leaveShare(ctx context.Context, own *share, weight int) {
+	w.refill(ctx, own)
+	started := false
+	for _, resumed := range w.shares.leave(own, weight) {
+		if w.startIfFree(resumed) {
+			started = true
+		} else {
+			w.armed.note(resumed.At)
+		}
+	}
+	if started {
+		return
+	}
+	// The timer will not find a resumed wake whose item is no longer due. If the share is
+	// empty, no worker would then come for the rest of the backlog, so the timer looks for that too.
+	if oldest, unattended := w.shares.unattended(own); unattended {
+		w.armed.note(oldest)
+	}
+}
+
 // enter takes the wake's weight for its owner. If there is no room, the wake joins the backlog.
-// An owner that holds nothing always has room, so a backlog always has a worker who will leave.
+// An owner that holds nothing always has room.
 func (s *shares) enter(wk wake.Wake) (own *share, entered bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -133,6 +149,25 @@ func (s *shares) leave(own *share, weight int) []wake.Wake {
 		delete(s.byOwner, own.owner)
 	}
 	return resumed
+}
+
+// unattended says whether the share has a backlog and no worker, and if so returns the time of its oldest wake.
+func (s *shares) unattended(own *share) (oldest time.Time, unattended bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if own.held > 0 {
+		return time.Time{}, false
+	}
+	oldest = never
+	if own.overflowed {
+		oldest = own.cursor.At
+	}
+	for _, wk := range own.waiting {
+		if wk.At.Before(oldest) {
+			oldest = wk.At
+		}
+	}
+	return oldest, oldest.Before(never)
 }
 
 // refill brings an overflowed backlog back from the due index, until a page of it waits in memory.

@@ -6,19 +6,48 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
 )
 
+func shareByPrefix(_ context.Context, key store.Key) (wake.Share, error) {
+	owner, _, _ := strings.Cut(key.Partition, "/")
+	return wake.Share{Owner: owner, Weight: 1}, nil
+}
+
+func TestABacklogGoesOnBehindWakesThatHaveNothingLeftToDo(t *testing.T) {
+	withRig(t, 2, func(r *rig) {
+		r.shareOf = shareByPrefix
+		r.job = taking(time.Second)
+		r.run()
+		armGone := func(due time.Duration) {
+			if err := r.Arm(r.Context(), wake.Wake{Key: store.Key{Partition: "a/gone", Sort: "head"}, At: r.began.Add(due)}); err != nil {
+				r.Fatal(err)
+			}
+			synctest.Wait()
+		}
+		r.arm("a/first", 0)
+		// This moves the timer's cursor past the place of a/behind.
+		armGone(15 * ms)
+		r.jobsBy(20 * ms)
+		for range maxResumed {
+			armGone(20 * ms)
+		}
+		r.arm("a/behind", 10*ms)
+		r.jobsBy(500 * ms)
+		// This takes the other worker, so that none is free as the first one leaves.
+		r.arm("b/other", 500*ms)
+		r.wantJobsBy(10*time.Second, job{"a/first", 0}, job{"b/other", 500 * ms}, job{"a/behind", time.Second})
+	})
+}
+
 func TestAnOwnerThatHangsStarvesNoOtherAndItsBacklogAllRuns(t *testing.T) {
 	const backlog, workers = 3 * maxWaiting, 16
 	withRig(t, workers, func(r *rig) {
-		r.shareOf = func(_ context.Context, key store.Key) (wake.Share, error) {
-			name, _, _ := strings.Cut(key.Partition, "/")
-			return wake.Share{Owner: name, Weight: 1}, nil
-		}
+		r.shareOf = shareByPrefix
 		var hanging, most atomic.Int32
 		r.job = func(_ context.Context, wk wake.Wake) error {
 			if wk.Share.Owner == "slow" {

@@ -91,16 +91,12 @@ func (w *Waker) Run(ctx context.Context) {
 // Arm starts a wake that is due, if a worker is free, and else leaves it to the
 // due index. It looks there from At on, so At must not be after the item's Due.
 func (w *Waker) Arm(_ context.Context, wk wake.Wake) error {
-	w.arm(wk)
-	return nil
-}
-
-func (w *Waker) arm(wk wake.Wake) {
 	isDue := !wk.At.After(time.Now())
 	if isDue && w.startIfFree(wk) {
-		return
+		return nil
 	}
 	w.armed.note(wk.At)
+	return nil
 }
 
 // Disarm does nothing: an item that is no longer due has left the index.

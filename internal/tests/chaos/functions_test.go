@@ -13,7 +13,7 @@ import (
 const (
 	functionsTickGrace = 3 * time.Minute
 	// shortDeadline leaves room for one slow attempt, and not for two.
-	shortDeadline = 3 * time.Minute
+	shortDeadline = attemptTimeout + 20*time.Second
 	longDeadline  = 15 * time.Minute
 )
 

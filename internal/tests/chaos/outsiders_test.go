@@ -49,7 +49,7 @@ func (w *world) planOutsiders() {
 			w.at(at.Add(w.within(pick(w.Rand, time.Second, time.Second, 5*time.Minute))), name, acts[name])
 		}
 		if w.IntN(5) == 0 {
-			w.at(at.Add(w.within(pick(w.Rand, time.Second, 5*time.Minute))), "pause", w.pause)
+			w.at(at.Add(w.within(pick(w.Rand, time.Second, 5*time.Minute))), "pause", func() { w.pause(pick(w.Rand, w.witness.triggered...)) })
 		}
 	}
 	for _, name := range []string{"resume", "rerun", "bulk", "bulk"} {
@@ -190,8 +190,7 @@ func (w *world) startBulk() {
 }
 
 // pause pauses a workflow for a while. Pauses may overlap, and the last call is always an unpause.
-func (w *world) pause() {
-	name := pick(w.Rand, w.witness.triggered...)
+func (w *world) pause(name string) {
 	choice := pick(w.Rand, ledger.RunNow, ledger.RunNow, ledger.Never)
 	unpause := func() {
 		w.insist("unpause", func(ctx context.Context, s *service.Service) error {

@@ -78,6 +78,9 @@ func (x *witness) ticked(id string, header *ledger.Run) {
 	}
 	x.ticks.owed = trigger.At.Add(interval)
 	x.ticks.count++
+	if x.ticks.count == 1 && w.fault(20) {
+		w.after(w.within(interval), "pause", func() { w.pause(tickerName) })
+	}
 	if x.ticks.count == ticksPerSpell {
 		// Often just as the next tick is due.
 		w.at(pick(w.Rand, w.now, x.ticks.owed).Add(w.within(20*time.Millisecond)), "disable", w.stopTicks)

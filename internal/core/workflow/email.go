@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"html"
@@ -114,12 +113,17 @@ func (t *emailTask) Call(s expression.Scope, origin Origin) (Call, error) {
 }
 
 func (t *emailTask) address(s expression.Scope, call *EmailCall) error {
-	var errs [4]error
-	call.To, errs[0] = t.to.get(s, call.shown)
-	call.Cc, errs[1] = t.cc.get(s, call.shown)
-	call.Bcc, errs[2] = t.bcc.get(s, call.shown)
-	call.ReplyTo, errs[3] = t.replyTo.get(s, call.shown)
-	if err := cmp.Or(errs[:]...); err != nil {
+	var err error
+	if call.To, err = t.to.get(s, call.shown); err != nil {
+		return err
+	}
+	if call.Cc, err = t.cc.get(s, call.shown); err != nil {
+		return err
+	}
+	if call.Bcc, err = t.bcc.get(s, call.shown); err != nil {
+		return err
+	}
+	if call.ReplyTo, err = t.replyTo.get(s, call.shown); err != nil {
 		return err
 	}
 	if len(call.To) == 0 {

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"errors"
 	"regexp"
 
@@ -98,15 +97,20 @@ func (m messageFields) get(s expression.Scope, origin Origin) (Message, error) {
 	if err != nil {
 		return Message{}, err
 	}
-	message := Message{Target: target, Idempotent: m.idempotent, shown: map[string]any{m.target.name: target.shown}}
-	var errs [3]error
-	message.Body, errs[0] = m.body(s, message.shown)
-	message.Group, errs[1] = m.group.Get(s, "")
-	if target.IsFIFO() {
-		message.Dedupe, errs[2] = m.dedupe.Get(s, origin.Key)
-	}
-	if err := cmp.Or(m.suits(target), cmp.Or(errs[:]...)); err != nil {
+	if err := m.suits(target); err != nil {
 		return Message{}, err
+	}
+	message := Message{Target: target, Idempotent: m.idempotent, shown: map[string]any{m.target.name: target.shown}}
+	if message.Body, err = m.body(s, message.shown); err != nil {
+		return Message{}, err
+	}
+	if message.Group, err = m.group.Get(s, ""); err != nil {
+		return Message{}, err
+	}
+	if target.IsFIFO() {
+		if message.Dedupe, err = m.dedupe.Get(s, origin.Key); err != nil {
+			return Message{}, err
+		}
 	}
 	if message.Body == "" {
 		return Message{}, errors.New("the message is empty, which AWS refuses")

@@ -112,9 +112,13 @@ func (c *compiler) recipient(n document.Node) Recipient {
 			address.ErrorAt(read.Offset, "%s may read only secrets and vars, since one message can stand for many runs", address.Name)
 		}
 	}
-	if _, plain := r.Address.Literal(); plain && r.Channel == "email" {
+	if _, plain := r.Address.Literal(); !plain {
+		return r
+	}
+	switch r.Channel {
+	case "email":
 		document.Parsed(address, ParseAddresses)
-	} else if plain && r.Channel == "sns" {
+	case "sns":
 		address.Matching(topicPattern, "a topic's ARN, such as arn:aws:sns:eu-west-1:123456789012:alerts")
 	}
 	return r

@@ -53,7 +53,7 @@ var resumeSetting = &Setting{
 	},
 	Section:  recoverySection,
 	RuledOut: needsRunData,
-	binding:  flagIn(func(s *Settings) *bool { return &s.Resume }),
+	binding:  valueIn(syntax.Key.Flag, func(s *Settings) *bool { return &s.Resume }),
 	settle: func(in reading, s *Settings) {
 		if !in.node.Present() {
 			s.Resume = s.Logs.keepsData()

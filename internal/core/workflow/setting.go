@@ -93,10 +93,10 @@ func (c *compiler) reading(setting *Setting, f syntax.Fields) reading {
 	return reading{compiler: c, key: setting.KeyFor(c.workflow.Trigger), node: n}
 }
 
-// flagIn binds a Flag to a field.
-func flagIn(field func(*Settings) *bool) binding {
+// valueIn binds a Flag or a Number to a field. Its first argument is syntax.Key.Flag or syntax.Key.Number.
+func valueIn[T bool | int](read func(syntax.Key, document.Node) T, field func(*Settings) *T) binding {
 	return binding{
-		read: func(in reading, s *Settings) { *field(s) = in.key.Flag(in.node) },
+		read: func(in reading, s *Settings) { *field(s) = read(in.key, in.node) },
 		show: func(s *Settings, _ spelling) any { return *field(s) },
 	}
 }

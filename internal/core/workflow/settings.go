@@ -161,7 +161,7 @@ var DeclaredSettings = []*Setting{
 			Label: "Live view of triggered runs", Hint: "The canvas always follows runs by hand. With this, it follows triggered ones too.",
 		},
 		Section: canvasSection,
-		binding: flagIn(func(s *Settings) *bool { return &s.LiveView }),
+		binding: valueIn(syntax.Key.Flag, func(s *Settings) *bool { return &s.LiveView }),
 	},
 	{
 		Key: syntax.Key{
@@ -170,7 +170,7 @@ var DeclaredSettings = []*Setting{
 			Label: "Connect new steps", Hint: "A new step is joined after the selected one. Otherwise it lies loose until you connect it.",
 		},
 		Section: canvasSection,
-		binding: flagIn(func(s *Settings) *bool { return &s.AutoConnect }),
+		binding: valueIn(syntax.Key.Flag, func(s *Settings) *bool { return &s.AutoConnect }),
 	},
 	notifySetting,
 	delayedStartSetting,

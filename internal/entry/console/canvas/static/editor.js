@@ -61,7 +61,8 @@ async function exchange({ undo, ...values }, control) {
   showParts(parsed(text), sent, control);
   const now = snapshot();
   if (!undo && (now.source !== settled.source || now.loose !== settled.loose) && (!control || control.id !== lastTyped)) undoable.push(settled);
-  [settled, lastTyped] = [now, control?.id];
+  settled = now;
+  lastTyped = control?.id;
   if (byId("undo")) byId("undo").disabled = undoable.length === 0;
   if (saving) byId("alert").focus();
 }
@@ -129,7 +130,10 @@ async function showSaved(notice, url, sent) {
 }
 
 function begin() {
-  [undoable, settled, lastTyped, rejected] = [[], snapshot(), undefined, false];
+  undoable = [];
+  settled = snapshot();
+  lastTyped = undefined;
+  rejected = false;
   announce("begun");
 }
 

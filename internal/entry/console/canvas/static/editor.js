@@ -29,15 +29,16 @@ function send(values = {}, control = null) {
   clearTimeout(typingTimer);
   typed = null;
   const changes = values.do !== "select" && !isReadOnly();
-  pending += changes;
+  if (changes) pending++;
   editor().ariaBusy = "true";
-  const turn = (queue = queue
+  const turn = queue
     .then(() => exchange(values, control))
     .catch(() => fail("Bide cannot be reached. Your draft is still here; try again."))
     .finally(() => {
-      pending -= changes;
+      if (changes) pending--;
       if (turn === queue) editor().ariaBusy = null;
-    }));
+    });
+  queue = turn;
   return turn;
 }
 
@@ -60,7 +61,9 @@ async function exchange({ undo, ...values }, control) {
   if (answer.status === 201) return showSaved(parsed(text).getElementById("alert"), answer.headers.get("Location"), sent);
   showParts(parsed(text), sent, control);
   const now = snapshot();
-  if (!undo && (now.source !== settled.source || now.loose !== settled.loose) && (!control || control.id !== lastTyped)) undoable.push(settled);
+  const changed = now.source !== settled.source || now.loose !== settled.loose;
+  const typedOn = control && control.id === lastTyped;
+  if (changed && !undo && !typedOn) undoable.push(settled);
   settled = now;
   lastTyped = control?.id;
   if (byId("undo")) byId("undo").disabled = undoable.length === 0;
@@ -78,7 +81,8 @@ const lines = (text) => text?.replaceAll("\r\n", "\n");
 const isAsSent = (control, sent) => control.value === lines(sent.get(control.name));
 
 function showParts(fresh, sent, control) {
-  const [before, focused] = [selected(), document.activeElement];
+  const before = selected();
+  const focused = document.activeElement;
   for (const id of ["state", "alert", "marks", "problems"]) byId(id).replaceWith(fresh.getElementById(id));
   const source = fresh.getElementById("source").value;
   if (isAsSent(byId("source"), sent) && source !== byId("source").value) byId("source").value = source;
@@ -104,7 +108,8 @@ function updateFields(panel, sent) {
 }
 
 function replacePanel(panel, sameStep) {
-  const [scrolled, open] = [byId("panel").scrollTop, byId("more")?.open];
+  const scrolled = byId("panel").scrollTop;
+  const open = byId("more")?.open;
   byId("panel").replaceWith(panel);
   if (!sameStep) return;
   if (open && byId("more")) byId("more").open = true;

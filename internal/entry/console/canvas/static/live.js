@@ -2,7 +2,8 @@
 // The live view: it polls for the run to follow, and lays its trail over the graph of its version.
 
 const idleLimit = 15 * 60 * 1000;
-const [busyInterval, quietInterval] = [1000, 3000];
+const busyInterval = 1000;
+const quietInterval = 3000;
 
 // watch is what the server needs to know, and the last that it sent.
 let watch;
@@ -32,11 +33,18 @@ async function poll() {
   const answer = await ask(`${byId("live").dataset.url}?${query}`).catch(() => null);
   const text = await answer?.text().catch(() => null);
   if (asked !== watch) return;
-  watch.lost = answer?.ok && text !== null ? "" : answer?.status < 500 ? text : "Bide cannot be reached; trying again.";
+  watch.lost = troubleWith(answer, text);
   if (answer?.status === 200 && text) sight(parsed(text));
   if (answer?.status === 404) Object.assign(watch, { run: "", pinned: false, trail: null });
   showWatch();
   pollIn(watch.atWork ? busyInterval : quietInterval);
+}
+
+// troubleWith says why a poll failed, or nothing. The answer or its text is missing if the connection broke.
+function troubleWith(answer, text) {
+  if (answer?.ok && text !== null) return "";
+  if (answer?.status < 500) return text;
+  return "Bide cannot be reached; trying again.";
 }
 
 function sight(parts) {

@@ -32,7 +32,8 @@ const centre = () => (view().scrollLeft = shownGraph().dataset.axis * zoom - vie
 
 // reveal scrolls the view alone, where scrollIntoView would move the page as well.
 function reveal(element) {
-  const [box, frame] = [element.getBoundingClientRect(), view().getBoundingClientRect()];
+  const box = element.getBoundingClientRect();
+  const frame = view().getBoundingClientRect();
   const beyond = (start, end) => (box[start] < frame[start] || box[end] > frame[end] ? (box[start] + box[end] - frame[start] - frame[end]) / 2 : 0);
   view().scrollBy(beyond("left", "right"), beyond("top", "bottom"));
 }
@@ -133,7 +134,8 @@ document.addEventListener("pointerdown", ({ target, pointerType, button, clientX
 document.addEventListener("pointermove", ({ clientX, clientY }) => {
   if (!drag?.down) return;
   const [x, y] = [clientX - drag.x, clientY - drag.y];
-  if (!(drag.moved ||= Math.hypot(x, y) > 5)) return;
+  drag.moved ||= Math.hypot(x, y) > 5;
+  if (!drag.moved) return;
   if (!drag.node) return view().scrollTo(drag.left - x, drag.top - y);
   const frame = view().getBoundingClientRect();
   const push = (at, start, end) => 12 * ((at > end - 30) - (at < start + 30));
@@ -146,7 +148,10 @@ document.addEventListener("pointermove", ({ clientX, clientY }) => {
 document.addEventListener("pointerup", ({ target }) => {
   if (!drag?.down) return;
   drag.down = false;
-  setTimeout(() => (drag = drag?.down ? drag : undefined));
+  // The click that follows must still see that this was a drag.
+  setTimeout(() => {
+    if (!drag?.down) drag = undefined;
+  });
   if (!drag.node || !drag.moved) return;
   const slot = target.closest?.("[data-place]")?.dataset.place;
   view().classList.remove("dragging");

@@ -83,9 +83,12 @@ func (d *draft) noteResult(owner *Branch, id string, result Result) {
 	d.entry.Results = append(d.entry.Results, NotedResult{Branch: owner.ID, Step: id, Result: result})
 }
 
+// nextLine returns where in the journal the next line will be.
+func (d *draft) nextLine() (entry, line int) { return d.state.Entries, len(d.entry.Lines) }
+
 // addLine adds a line of history, and returns the result that points to it.
 func (d *draft) addLine(line *Line) Result {
-	result := line.result(d.state.Entries, len(d.entry.Lines))
+	result := line.result(d.nextLine())
 	d.entry.Lines = append(d.entry.Lines, *line)
 	d.count(line.size())
 	d.changed = true

@@ -15,8 +15,8 @@ import (
 type Earlier struct {
 	// Steps holds each step that has ended, by its path.
 	Steps map[string]EarlierStep
-	// progress has the paths that succeeded, and shut those that have ever shut their list.
-	progress, shut pathSet
+	// progress has the paths that succeeded, acted those that may have had an effect, and shut those that have ever shut their list.
+	progress, acted, shut pathSet
 }
 
 // EarlierStep is a step's last line, without its data. The zero EarlierStep is a step that was not reached.
@@ -40,7 +40,7 @@ type EarlierStep struct {
 
 // ReadEarlier digests the journal's first entries.
 func ReadEarlier(archive Archive, entries int, renamings Renamings) (*Earlier, error) {
-	earlier := &Earlier{Steps: map[string]EarlierStep{}, progress: pathSet{}, shut: pathSet{}}
+	earlier := &Earlier{Steps: map[string]EarlierStep{}, progress: pathSet{}, acted: pathSet{}, shut: pathSet{}}
 	err := archive.Scan(0, entries, renamings.Before(func(number int, e *Entry) error {
 		for i := range e.Lines {
 			line := &e.Lines[i]
@@ -66,6 +66,9 @@ func (e *Earlier) add(line *Line, result Result) {
 	// A child may have done work, however it ended.
 	if line.Status == Succeeded || step.Child != "" {
 		e.progress.add(line.Path)
+	}
+	if step.mayHaveActed() {
+		e.acted.add(line.Path)
 	}
 	if line.Shut {
 		e.shut.add(line.Path)
@@ -114,7 +117,7 @@ func (e *Earlier) Calls() []string {
 }
 
 // KeysToHandOn returns, by path, the uses that a run which repeats this one is to start from.
-// The now() and uuid() of a set step stand still too, if its values may have gone into a request that acted.
+// The now() and uuid() of a step that Feeds others stand still too, if its values may have gone into a request that acted.
 func (e *Earlier) KeysToHandOn(w *workflow.Workflow) map[string]KeyUse {
 	acted := map[string]bool{}
 	for path, step := range e.Steps {
@@ -137,7 +140,7 @@ func keyToHandOn(step *workflow.Step, use KeyUse, acted map[string]bool) KeyUse 
 	case step == nil || len(step.Feeds) == 0:
 		return use
 	case use.Reach == idempotency.MayHaveActed:
-		// A set that was inherited as one that acted stays so, even if this run did not get as far as its request.
+		// A use that was inherited as one that acted stays so, even if this run did not get as far as its request.
 		return use
 	case slices.ContainsFunc(step.Feeds, func(id string) bool { return acted[id] }):
 		return use.After(idempotency.MayHaveActed)
@@ -155,4 +158,15 @@ func (set pathSet) add(path string) {
 			path = path[:dot]
 		}
 	}
+}
+
+// hasLeafOf says whether the set has one of the steps, or any inside them, in the same loop items as the branch.
+// A container does not count by itself.
+func (set pathSet) hasLeafOf(b *Branch, steps []*workflow.Step) bool {
+	return slices.ContainsFunc(steps, func(step *workflow.Step) bool {
+		if isContainer(step) {
+			return set.hasLeafOf(b, stepsOf(step))
+		}
+		return set[b.pathOf(step)]
+	})
 }

@@ -28,6 +28,15 @@ func (s *Shut) withCause(id string) *Shut { return s.and(&Shut{Causes: []string{
 // withKind returns the Shut with at least that strength.
 func (s *Shut) withKind(kind workflow.Gate) *Shut { return s.and(&Shut{Kind: kind}) }
 
+// inPlaceOf returns the Shut for a list that an earlier one, unless nil, has shut already. Only the handlers
+// of the later gate run from there on. But the earlier one is still shut, so its kind counts in a race.
+func (s *Shut) inPlaceOf(earlier *Shut) *Shut {
+	if earlier == nil {
+		return s
+	}
+	return s.withKind(earlier.Kind)
+}
+
 // outside returns what a Shut inside the container comes to for the steps after it, which may be nil.
 // A race is taken to be won by another branch.
 func (s *Shut) outside(container *workflow.Step) *Shut {

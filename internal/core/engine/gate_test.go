@@ -110,3 +110,27 @@ func TestARaceMayBeWonPastACallThatFailed(t *testing.T) {
 	w.wakeAfter(time.Hour)
 	w.wantSent("pay")
 }
+
+func TestARaceStaysShutByItsWaitThoughAHandlerThatIsACallFailsToo(t *testing.T) {
+	w := start(t, raceAgainstTimer(`{id: veto, `+brokenWait+`}, {id: tell, if: steps.veto.status == "failed", call: {workflow: alert}}`))
+	w.deliver("tell", refused)
+	w.wakeAfter(time.Hour)
+	w.wantSent()
+	w.wantEnd(engine.Failed)
+}
+
+func TestAResumedRaceIsNotWonAgainBeforeTheCallThatShutItHasEnded(t *testing.T) {
+	w := start(t, raceAgainstTimer(`
+            {id: check, call: {workflow: fraud}},
+            {id: gate, if: steps.check.output.body.fraud, end: {status: cancelled}}`))
+	w.deliver("check", refused)
+	w.wakeAfter(time.Hour)
+	w.wantEnd(engine.Failed)
+
+	w.resume()
+	w.wantSent()
+	w.wantParked(engine.Waiting, time.Time{})
+	w.deliver("check", replied(map[string]any{"fraud": true}))
+	w.wantSent()
+	w.wantEnd(engine.Cancelled)
+}

@@ -23,7 +23,8 @@ type instants struct {
 }
 
 func (i *instants) set(b *Branch, set *workflow.Set) {
-	s, use := i.setScope(b)
+	s := i.evaluator.scope(b)
+	use := i.keyring.pin(s)
 	output, err := set.Values.Value(s)
 	if err != nil {
 		i.settler.failOnExpression(b, err)
@@ -31,17 +32,6 @@ func (i *instants) set(b *Branch, set *workflow.Set) {
 	}
 	b.Open.Key = use
 	i.settler.succeed(b, nil, output)
-}
-
-// setScope puts a set step under a key if its now() or uuid() can reach a request, since
-// a restart must send the same body again. Otherwise the use that it returns is nil.
-func (i *instants) setScope(b *Branch) (*scope, *KeyUse) {
-	step := b.step()
-	if !step.Varies || len(step.Feeds) == 0 {
-		return i.evaluator.scope(b), nil
-	}
-	s, use := i.keyring.scope(b)
-	return s, &use
 }
 
 func (i *instants) respond(b *Branch, respond *workflow.Respond) {

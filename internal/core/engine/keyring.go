@@ -36,23 +36,39 @@ func (k *keyring) use(b *Branch) KeyUse {
 // scope returns the scope in which now() and uuid() belong to the open step's key.
 // The use that it returns must be stored before anything that was evaluated there is sent.
 func (k *keyring) scope(b *Branch) (*scope, KeyUse) {
-	use := k.use(b)
 	s := k.evaluator.scope(b)
-	if use.Now.IsZero() && b.step().Varies {
+	return s, k.apply(s)
+}
+
+// apply puts a scope under the key of its branch's open step.
+func (k *keyring) apply(s *scope) KeyUse {
+	use := k.use(s.branch)
+	if use.Now.IsZero() && s.branch.step().Varies {
 		use.Now = s.now
 	}
 	if !use.Now.IsZero() {
 		s.now = use.Now
 	}
 	s.renewals = use.Renewals
-	return s, use
+	return use
+}
+
+// pin makes now() and uuid() in the scope belong to the open step's key, if the step sends nothing itself but they can
+// reach a request. A restart must send the same body again. The use that it returns is nil for any other step.
+func (k *keyring) pin(s *scope) *KeyUse {
+	step := s.branch.step()
+	if !step.Varies || len(step.Feeds) == 0 {
+		return nil
+	}
+	return new(k.apply(s))
 }
 
 // keyAtEnd returns the use to store for a step that ends now, or nil if it has none.
 // An attempt that is cut off may have had its effect, unless no worker was ever given it.
 func (o *OpenStep) keyAtEnd() *KeyUse {
 	neverGiven := o.attempt != nil && !o.attempt.taken && !o.attempt.again
-	if o.Key == nil || o.Status != Running || neverGiven {
+	inFlight := o.Status == Running && o.Lanes == nil
+	if o.Key == nil || !inFlight || neverGiven {
 		return o.Key
 	}
 	return new(o.Key.After(idempotency.MayHaveActed))

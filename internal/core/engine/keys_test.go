@@ -118,3 +118,28 @@ steps:
 		t.Fatalf("%v follows %v, want the same", next, first)
 	}
 }
+
+func TestNowStandsInARestartWhereItReachedARequestThroughAListOrARecord(t *testing.T) {
+	for path, steps := range map[string]string{
+		"charge.0": `{id: each, loop: {over: ["${{ now() }}"], steps: [{id: charge, http: {url: "https://pay.test/", json: "${{ [item] }}"}}]}}`,
+		"charge": `{id: order, record: {key: order/1, set: {at: "${{ now() }}"}}},
+                   {id: charge, http: {url: "https://pay.test/", json: "${{ steps.order.output }}"}}`,
+	} {
+		t.Run(path+" may have acted", func(t *testing.T) {
+			w := start(t, "steps: ["+steps+"]")
+			first := w.request(path)
+			w.answer(path, unanswered)
+			if next := w.restart().request(path); next != first {
+				t.Fatalf("%v follows %v, want the same", next, first)
+			}
+		})
+		t.Run(path+" was refused", func(t *testing.T) {
+			w := start(t, "steps: ["+steps+"]")
+			first := w.request(path)
+			w.answer(path, refused)
+			if next := w.restart().request(path); next.body == first.body {
+				t.Fatalf("%v follows %v, want another body", next, first)
+			}
+		})
+	}
+}

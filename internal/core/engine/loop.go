@@ -22,6 +22,7 @@ type loops struct {
 	tree        *tree
 	past        *past
 	evaluator   *evaluator
+	keyring     *keyring
 	settler     *settler
 }
 
@@ -53,8 +54,8 @@ func (l *loops) begin(b *Branch, loop *workflow.Loop) {
 func (l *loops) newProgress(b *Branch, loop *workflow.Loop) (*Loop, *Failure) {
 	before := l.past.of(b).Loop
 	sameForm := before != nil && (before.List != "") == (loop.Over != nil)
-	if sameForm && l.past.progressed(b, b.step()) {
-		// What succeeded before a resume is known by its index, so the list must stay the same.
+	if sameForm && (l.past.progressed(b, b.step()) || l.past.mayHaveActed(b, b.step())) {
+		// An item's results and keys go by its index. In another list it could be skipped, or be sent under a second key.
 		progress := *before
 		progress.Started = 0
 		return &progress, nil
@@ -72,10 +73,13 @@ func (l *loops) newProgress(b *Branch, loop *workflow.Loop) (*Loop, *Failure) {
 }
 
 func (l *loops) evaluateList(b *Branch, loop *workflow.Loop) ([]any, *Failure) {
-	over, err := loop.Over.Value(l.evaluator.decidingScope(b))
+	s := l.evaluator.decidingScope(b)
+	use := l.keyring.pin(s)
+	over, err := loop.Over.Value(s)
 	if err != nil {
 		return nil, expressionFailure(err)
 	}
+	b.Open.Key = use
 	items, isList := over.([]any)
 	if !isList {
 		return nil, expressionFailure(fmt.Errorf("over must be a list, but is %s", value.Kind(over)))

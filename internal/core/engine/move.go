@@ -31,10 +31,14 @@ func (m Move) Apply(s *State) (missing []string, err error) {
 		return nil, err
 	}
 	missing = plan.missing()
-	if len(missing) == 0 && len(plan.ids) > 0 {
-		s.rename(plan.ids)
+	if len(missing) > 0 {
+		return missing, nil
 	}
-	return missing, nil
+	winners := plan.movedWinners(m.Done)
+	if len(plan.ids) > 0 || len(winners) > 0 {
+		s.rename(plan.ids, winners)
+	}
+	return nil, nil
 }
 
 // movePlan works out the part of a Move's Rename that concerns the run.
@@ -44,6 +48,8 @@ type movePlan struct {
 	inJournal map[string]bool
 	// done has, for each step that must not run again, how many loops were around it.
 	done map[string]int
+	// unfinishedCalls has the ids of the steps with a child that a resume would take up.
+	unfinishedCalls map[string]bool
 	// ids gives the new id for an old one, and takenBy the reverse.
 	ids, takenBy map[string]string
 }
@@ -51,7 +57,7 @@ type movePlan struct {
 func newMovePlan(m Move) *movePlan {
 	plan := &movePlan{
 		from: m.From, to: m.To,
-		inJournal: map[string]bool{}, done: map[string]int{},
+		inJournal: map[string]bool{}, done: map[string]int{}, unfinishedCalls: map[string]bool{},
 		ids: map[string]string{}, takenBy: map[string]string{},
 	}
 	for path, step := range m.Done.Steps {
@@ -60,6 +66,9 @@ func newMovePlan(m Move) *movePlan {
 		acted := step.Status == Succeeded || step.mayHaveActed()
 		if acted && !strings.HasPrefix(id, removedPrefix) {
 			plan.done[id] = len(indices)
+		}
+		if step.Child != "" && step.Status != Succeeded {
+			plan.unfinishedCalls[id] = true
 		}
 	}
 	return plan
@@ -76,7 +85,7 @@ func (p *movePlan) rename(old, id string) error {
 		loops = oldStep.Loops
 	}
 	// A step that is still there is left alone, unless it is to become another one that is there too.
-	if p.has(old, loops) && (id == old || p.to.ByID[id] == nil) {
+	if p.stays(old, loops) && (id == old || p.to.ByID[id] == nil) {
 		return nil
 	}
 	switch {
@@ -86,6 +95,8 @@ func (p *movePlan) rename(old, id string) error {
 		return fmt.Errorf("step %s cannot become %.80q, since the current version has no such step", old, id)
 	case !p.has(id, loops):
 		return fmt.Errorf("step %s cannot become %s, which lies in another number of loops", old, id)
+	case isDone && becomesContainer(oldStep, p.to.ByID[id]):
+		return fmt.Errorf("step %s cannot become %s, which holds other steps; name the one inside it that does its work", old, id)
 	case p.takenBy[id] != "":
 		return fmt.Errorf("steps %s and %s cannot both become %s", p.takenBy[id], old, id)
 	default:
@@ -114,11 +125,87 @@ func (p *movePlan) missing() []string {
 	var missing []string
 	for _, id := range slices.Sorted(maps.Keys(p.done)) {
 		_, moves := p.ids[id]
-		if !moves && !p.has(id, p.done[id]) {
+		if !moves && !p.stays(id, p.done[id]) {
 			missing = append(missing, id)
 		}
 	}
 	return missing
+}
+
+// stays says whether the new version has a step of that id which can take over what the old one has done.
+func (p *movePlan) stays(id string, loops int) bool {
+	if !p.has(id, loops) {
+		return false
+	}
+	was := p.from.ByID[id]
+	is := p.to.ByID[id]
+	if _, isDone := p.done[id]; !isDone || was == nil {
+		return true
+	}
+	if p.unfinishedCalls[id] {
+		return callsTheSame(was, is)
+	}
+	return !becomesContainer(was, is) && !becomesGate(was, is)
+}
+
+// becomesContainer says whether a step's work has moved into steps inside it, which a resume would run. The old step may be nil.
+func becomesContainer(was, is *workflow.Step) bool {
+	return was != nil && !isContainer(was) && isContainer(is)
+}
+
+// becomesGate says whether the result of another kind of step would pass for that of a gate.
+func becomesGate(was, is *workflow.Step) bool {
+	return !isContainer(is) && is.Gate != workflow.NoGate && is.Kind != was.Kind
+}
+
+// callsTheSame says whether the new step would take up the old one's child. A name that is piped in is taken to be the same.
+func callsTheSame(was, is *workflow.Step) bool {
+	oldCall, wasCall := was.Action.(*workflow.Child)
+	newCall, isCall := is.Action.(*workflow.Child)
+	if !wasCall || !isCall {
+		return wasCall == isCall
+	}
+	oldName, oldWritten := oldCall.Workflow.Written()
+	newName, newWritten := newCall.Workflow.Written()
+	return !oldWritten || !newWritten || oldName == newName
+}
+
+// movedWinners returns Renaming.Winners for the races that the run has decided.
+func (p *movePlan) movedWinners(done *Earlier) map[string]map[int]int {
+	winners := map[string]map[int]int{}
+	for path, step := range done.Steps {
+		if step.Winner == 0 {
+			continue
+		}
+		old := idOf(path)
+		id := renamed(old, p.ids)
+		index, found := p.newBranch(p.from.ByID[old], p.to.ByID[id], step.Winner-1)
+		if !found || index == step.Winner-1 {
+			continue
+		}
+		if winners[id] == nil {
+			winners[id] = map[int]int{}
+		}
+		winners[id][step.Winner] = index + 1
+	}
+	return winners
+}
+
+// newBranch returns which branch of a race in the new version has the steps of a branch in the old. Either race may be nil.
+func (p *movePlan) newBranch(was, is *workflow.Step, oldIndex int) (index int, found bool) {
+	if was == nil || is == nil || oldIndex >= len(listsOf(was)) {
+		return 0, false
+	}
+	for _, old := range listsOf(was)[oldIndex] {
+		step := p.to.ByID[renamed(old.ID, p.ids)]
+		for step != nil && step.Parent != is {
+			step = step.Parent
+		}
+		if step != nil {
+			return slices.IndexFunc(listsOf(is), func(list []*workflow.Step) bool { return slices.Contains(list, step) }), true
+		}
+	}
+	return 0, false
 }
 
 // has says whether the new version has the step, and under the same paths, which another depth of loops would change.

@@ -24,7 +24,7 @@ type StoreOp struct {
 	branch *Branch
 	// input is the operation as the history shows it.
 	input map[string]any
-	// key is that of a call whose input varies. It counts once the child is started.
+	// key is that of a step whose now() or uuid() can reach a request. It counts once the child is started, or the record written.
 	key *KeyUse
 }
 

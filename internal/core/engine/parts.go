@@ -117,7 +117,10 @@ func (p *parts) connectSteps(state *State) {
 		workflow: env.Workflow, clock: &p.clock, draft: &p.draft, evaluator: &p.evaluator, schedule: &p.schedule,
 		wording: &p.wording, settler: &p.settler, recordWaits: &p.recordWaits,
 	}
-	p.recordSteps = recordSteps{workflow: env.Workflow, state: state, past: &p.past, evaluator: &p.evaluator, failed: &p.failed}
+	p.recordSteps = recordSteps{
+		workflow: env.Workflow, draft: &p.draft, past: &p.past,
+		evaluator: &p.evaluator, keyring: &p.keyring, failed: &p.failed,
+	}
 	p.storeOps = storeOps{
 		totals: totals, past: &p.past, evaluator: &p.evaluator, keyring: &p.keyring, logs: &p.logs,
 		settler: &p.settler, watches: &p.watches, recordSteps: &p.recordSteps,
@@ -125,7 +128,7 @@ func (p *parts) connectSteps(state *State) {
 	p.races = races{draft: &p.draft, tree: &p.tree, past: &p.past, gates: &p.gates, settler: &p.settler}
 	p.loops = loops{
 		workflow: env.Workflow, state: state, random: env.Random, pages: &p.pages, credentials: &p.credentials,
-		tree: &p.tree, past: &p.past, evaluator: &p.evaluator, settler: &p.settler,
+		tree: &p.tree, past: &p.past, evaluator: &p.evaluator, keyring: &p.keyring, settler: &p.settler,
 	}
 	p.containers = containers{
 		draft: &p.draft, tree: &p.tree, past: &p.past, evaluator: &p.evaluator,

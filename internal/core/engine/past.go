@@ -56,17 +56,14 @@ func (p *past) inheritedKey(b *Branch) KeyUse {
 	return use
 }
 
-// progressed says whether one of the steps, or any inside them, had succeeded. A container does not count by itself.
+// progressed says whether one of the steps, or any inside them, had succeeded.
 func (p *past) progressed(b *Branch, steps ...*workflow.Step) bool {
-	if !p.resumed() {
-		return false
-	}
-	return slices.ContainsFunc(steps, func(step *workflow.Step) bool {
-		if isContainer(step) {
-			return p.progressed(b, stepsOf(step)...)
-		}
-		return p.read().progress[b.pathOf(step)]
-	})
+	return p.resumed() && p.read().progress.hasLeafOf(b, steps)
+}
+
+// mayHaveActed says whether the step, or any inside it, may have had an effect, though it need not have succeeded.
+func (p *past) mayHaveActed(b *Branch, step *workflow.Step) bool {
+	return p.resumed() && p.read().acted.hasLeafOf(b, []*workflow.Step{step})
 }
 
 // wasShut says whether a gate among the steps, at any depth, was shut.

@@ -50,7 +50,7 @@ func (r *races) win(b, winner *Branch) {
 	shut := r.gates.shutWithin(b, nil)
 	if shut == nil {
 		r.cancelLosers(b)
-		r.settler.settle(b, verdict{status: Succeeded, output: map[string]any{"winner": index}, winner: index + 1})
+		r.settler.settle(b, verdict{status: Succeeded, output: raceOutput(index), winner: index + 1})
 		return
 	}
 	fault := cmp.Or(r.firstFault(b), shut.fault())
@@ -58,6 +58,8 @@ func (r *races) win(b, winner *Branch) {
 	b.container().Shut = shut
 	r.settler.failFor(b, fault, verdict{failure: innerFailure(fault), winner: index + 1})
 }
+
+func raceOutput(winnerIndex int) map[string]any { return map[string]any{"winner": winnerIndex} }
 
 // firstFault returns the first failure in the branch's race, or nil.
 func (r *races) firstFault(b *Branch) *Fault {

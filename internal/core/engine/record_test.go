@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"maps"
 	"testing"
 	"time"
 
@@ -55,4 +56,35 @@ func TestARunsOwnWritesAreNoConflict(t *testing.T) {
 	w := startOnAccount(t, feeThenWrite)
 	w.wakeAfter(time.Hour)
 	w.wantBalance(88)
+}
+
+func TestARunsOwnWriteDoesNotHideAnEarlierChangeBySomeoneElse(t *testing.T) {
+	w := startOnAccount(t, feeThenWrite)
+	w.records["account/1"] = map[string]any{"n": 500}
+	w.wakeAfter(time.Hour)
+	w.wantEnd(engine.Failed)
+	w.wantBalance(498)
+}
+
+func TestARunsOwnWritesAreNoConflictWhereTheReadWasOneOfThem(t *testing.T) {
+	w := startOnAccount(t, `
+steps:
+  - {id: read, record: {key: account/1, set: {n: "${{ record.n - 1 }}"}}}
+  - {id: fee, record: {key: account/1, set: {n: "${{ record.n - 1 }}"}}}
+  - {id: write, record: {key: account/1, set: {n: "${{ steps.read.output.n - 11 }}"}}}
+`)
+	w.wantBalance(88)
+}
+
+func TestARestartWritesTheSameRecordThoughTheRequestThatItFedWasRefused(t *testing.T) {
+	w := start(t, `
+steps:
+  - {id: order, record: {key: "order/${{ uuid() }}", set: {state: new}}}
+  - {id: charge, http: {url: "https://pay.test/", json: "${{ steps.order.output }}"}}
+`)
+	w.answer("charge", refused)
+	next := w.restart()
+	if len(w.records) != 1 || !maps.EqualFunc(w.records, next.records, maps.Equal) {
+		t.Fatalf("the restart wrote %v, and the run before it %v", next.records, w.records)
+	}
 }

@@ -10,14 +10,18 @@ import (
 // recordSteps evaluates the key and the set of a record step.
 type recordSteps struct {
 	workflow  *workflow.Workflow
-	state     *State
+	draft     *draft
 	past      *past
 	evaluator *evaluator
+	keyring   *keyring
 	failed    *firstError
 }
 
 func (r *recordSteps) prepare(op *StoreOp, step *workflow.Record) error {
 	s := r.evaluator.scope(op.branch)
+	op.key = r.keyring.pin(s)
+	// Its uuid() is never renewed, since it may name the record, and a restart must not make a second one.
+	s.renewals = 0
 	key, err := step.Key.Get(s, workflow.RecordKey{})
 	if err != nil {
 		return err
@@ -45,7 +49,8 @@ func (r *recordSteps) patch(op *StoreOp, current map[string]any, own OwnWrites) 
 		return patch, nil
 	}
 
-	write := conflict.Write{Patch: patch, Current: current, Entry: r.state.Entries, Own: own}
+	entry, line := r.draft.nextLine()
+	write := conflict.Write{Patch: patch, Current: current, At: conflict.Place{Entry: entry, Line: line}, Own: own}
 	for _, read := range step.Reads {
 		if failure := r.checkRead(op, write, read); failure != nil {
 			return nil, failure
@@ -66,7 +71,8 @@ func (r *recordSteps) checkRead(op *StoreOp, write conflict.Write, read workflow
 		return nil
 	}
 	seen, _ := s.Step(read.Step.ID, "output") // An error is the archive's, which Advance returns.
-	field, overwrites, err := write.Overwrites(conflict.Read{Record: seen, Entry: result.Entry, Path: read.Path})
+	readAt := conflict.Place{Entry: result.Entry, Line: result.Line}
+	field, overwrites, err := write.Overwrites(conflict.Read{Record: seen, At: readAt, Path: read.Path})
 	r.failed.keep(err)
 	if !overwrites {
 		return nil

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"bide/internal/base/value"
 )
 
 // Renaming is what became of steps when a run moved to another version. It is stored. The
@@ -14,6 +16,8 @@ type Renaming struct {
 	Entries int `cbor:"1,keyasint"`
 	// IDs gives the new id for an old one.
 	IDs map[string]string `cbor:"2,keyasint"`
+	// Winners gives, for a race under its new id, the new Line.Winner for an old one, where its branches have changed places.
+	Winners map[string]map[int]int `cbor:"3,keyasint,omitempty"`
 }
 
 // Renamings lists a run's, oldest first.
@@ -40,6 +44,24 @@ func (n Renaming) apply(e *Entry) {
 		line.Path = renamed(line.Path, n.IDs)
 		line.BlockedBy = renamed(line.BlockedBy, n.IDs)
 		line.StaleRead = renamed(line.StaleRead, n.IDs)
+		if winner, moved := n.Winners[idOf(line.Path)][line.Winner]; moved {
+			line.setWinner(winner)
+		}
+	}
+}
+
+// setWinner changes the winner of a race, also in its output, which later steps compare with the indices of their own version.
+func (l *Line) setWinner(winner int) {
+	l.Winner = winner
+	if l.Status != Succeeded {
+		return
+	}
+	output, _ := value.Encode(raceOutput(winner - 1)) // One small number always encodes.
+	if l.Shown != nil {
+		l.Shown = output
+	}
+	if l.Kept != nil {
+		l.Kept = output
 	}
 }
 
@@ -63,9 +85,9 @@ func (s *State) PresentPath(first string) string {
 	return renamed(first, present)
 }
 
-// rename gives steps new ids, by their old ones.
-func (s *State) rename(ids map[string]string) {
-	s.Renamings = append(slices.Clip(s.Renamings), Renaming{Entries: s.Entries, IDs: ids})
+// rename applies a Renaming to the journal so far.
+func (s *State) rename(ids map[string]string, winners map[string]map[int]int) {
+	s.Renamings = append(slices.Clip(s.Renamings), Renaming{Entries: s.Entries, IDs: ids, Winners: winners})
 	first := maps.Clone(s.FirstIDs)
 	if first == nil {
 		first = map[string]string{}

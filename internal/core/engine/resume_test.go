@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"slices"
 	"testing"
 
 	"bide/internal/core/engine"
@@ -48,24 +47,22 @@ steps:
 	w.wantEnd(engine.Succeeded)
 }
 
-func TestAMoveNeedsToKnowWhatBecameOfAStepThatActed(t *testing.T) {
-	w := start(t, `steps: [{id: charge, http: {url: "https://pay.test/", json: {}}}]`)
-	first := w.request("charge")
-	w.answer("charge", unanswered)
-	renamed := compile(t, `steps: [{id: pay, http: {url: "https://pay.test/", json: {}}}]`)
+func TestALoopKeepsItsListOnceAnItemMayHaveHadItsEffect(t *testing.T) {
+	w := start(t, `
+steps:
+  - {id: due, http: {url: "https://x.test/due"}}
+  - id: each
+    loop:
+      over: ${{ steps.due.output.body.ids ?? ["b"] }}
+      steps: [{id: charge, http: {url: "https://pay.test/", json: "${{ [item] }}"}}]
+`)
+	w.answer("due", status(404))
+	first := w.request("charge.0")
+	w.answer("charge.0", unanswered)
 
-	move := engine.Move{From: w.workflow, To: renamed, Done: w.earlier()}
-	if missing, err := move.Apply(w.state); err != nil || !slices.Equal(missing, []string{"charge"}) {
-		t.Fatalf("the move gives %v, %v; want charge to be missing", missing, err)
-	}
-
-	move.Rename = map[string]string{"charge": "pay"}
-	if missing, err := move.Apply(w.state); err != nil || len(missing) > 0 {
-		t.Fatalf("the move gives %v, %v", missing, err)
-	}
-	w.workflow = renamed
 	w.resume()
-	if next := w.request("pay"); next != first {
+	w.answer("due", replied(map[string]any{"ids": []any{"a", "b"}}))
+	if next := w.request("charge.0"); next != first {
 		t.Fatalf("%v follows %v, want the same", next, first)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bide/internal/base/times"
+	"bide/internal/core/workflow"
 )
 
 // Parking says why a run with nothing to do is waiting, and until when.
@@ -70,12 +71,14 @@ func (s *schedule) heldBack(b *Branch) bool {
 	})
 }
 
-// atWork says whether the branch has yet to get to a wait, and to look for its news.
+// atWork says whether the branch has yet to get to a wait step, and to look for its news.
+// A call is parked as a wait is, but its child is at work.
 func (s *schedule) atWork(b *Branch) bool {
 	if b.Open == nil {
 		return true
 	}
-	return b.atLeaf() && (b.Open.Status != Waiting || s.ready(b))
+	_, atWait := b.step().Action.(*workflow.Wait)
+	return b.atLeaf() && (!atWait || s.ready(b))
 }
 
 func (s *schedule) fitsHorizon(b *Branch) bool {

@@ -205,7 +205,7 @@ func (s *settler) failFor(b *Branch, fault *Fault, v verdict) {
 func (s *settler) countFailure(b *Branch, fault *Fault, shut *Shut) {
 	b.Fault = cmp.Or(b.Fault, fault)
 	if shut != nil {
-		b.Shut = shut
+		b.Shut = shut.inPlaceOf(b.Shut)
 	}
 	if s.workflow.Settings.StopOnFailure {
 		s.stop(b)

@@ -85,7 +85,7 @@ func (o *storeOps) resolve(op *StoreOp, result OpResult) {
 	if result.Oversized && !o.logs.needed(b.step()) {
 		result.Failure = nil
 	}
-	if result.Child != "" {
+	if result.Child != "" || op.Record != nil && result.Failure == nil {
 		b.Open.Key = op.key
 	}
 	switch {

@@ -14,17 +14,32 @@ import (
 // OwnWrites holds, by the field's path, what a run last wrote to one record. That tells its own changes from those of others.
 type OwnWrites map[string]OwnWrite
 
-// OwnWrite is a field's value as JSON, and the entry of the journal that wrote it. It is stored.
+// OwnWrite is the latest streak of a run's writes to a field, with nobody else's between them. It is stored.
 type OwnWrite struct {
+	// Value is what the last of them wrote, as JSON, and Entry the entry of the journal that holds it.
 	Value []byte `cbor:"1,keyasint,omitempty"`
 	Entry int    `cbor:"2,keyasint,omitempty"`
+	// Since is the first of them, and Replaced the value that it found. In what an
+	// earlier release stored both are zero, so the streak counts as older than any read.
+	Since    Place  `cbor:"3,keyasint,omitzero"`
+	Replaced []byte `cbor:"4,keyasint,omitempty"`
+}
+
+// Place is where a step's line is in the run's journal.
+type Place struct {
+	Entry int `cbor:"1,keyasint,omitempty"`
+	Line  int `cbor:"2,keyasint,omitempty"`
+}
+
+func (p Place) after(other Place) bool {
+	return p.Entry > other.Entry || p.Entry == other.Entry && p.Line > other.Line
 }
 
 // Read is what a write takes from an earlier step's output.
 type Read struct {
-	// Record is the record as that step saw it, and Entry the entry of the journal that holds the step.
+	// Record is the record as that step saw it.
 	Record any
-	Entry  int
+	At     Place
 	// Path is the field that is used. It is empty for the whole record.
 	Path []string
 }
@@ -32,9 +47,9 @@ type Read struct {
 // Write is a merge patch that is about to be committed.
 type Write struct {
 	Patch map[string]any
-	// Current is the record as it is in this commit, and Entry the number of the commit's entry.
+	// Current is the record as it is in this commit.
 	Current map[string]any
-	Entry   int
+	At      Place
 	Own     OwnWrites
 }
 
@@ -60,24 +75,57 @@ func (w Write) Overwrites(read Read) (name string, found bool, err error) {
 	return "", false, nil
 }
 
-// isOwnChange says whether a field's present value is the one that the run itself wrote after the read.
+// isOwnChange says whether the run itself has made every change to a field since the read.
 func (w Write) isOwnChange(read Read, path []string) (bool, error) {
-	own, wrote := w.Own[ownKey(path)]
-	if !wrote || own.Entry < read.Entry {
-		return false, nil
+	own, unbroken, err := w.streak(path)
+	if err != nil || !unbroken || own.Entry < read.At.Entry {
+		return false, err
 	}
-	return holds(own.Value, valueAt(w.Current, path))
+	if !own.Since.after(read.At) {
+		return true, nil
+	}
+	// The streak began after the read, so someone else may have come between the two.
+	return holds(own.Replaced, valueAt(read.Record, path))
+}
+
+// streak returns the run's writes to a field, and whether the field is still as they left it.
+func (w Write) streak(path []string) (own OwnWrite, unbroken bool, err error) {
+	own, wrote := w.Own[ownKey(path)]
+	if !wrote {
+		return OwnWrite{}, false, nil
+	}
+	unbroken, err = holds(own.Value, valueAt(w.Current, path))
+	return own, unbroken, err
 }
 
 // NoteOwn adds the write to Own.
 func (w Write) NoteOwn() error {
 	for _, path := range leaves(nil, w.Patch) {
-		written, err := encode(valueAt(w.Patch, path))
+		if err := w.noteField(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w Write) noteField(path []string) error {
+	own, unbroken, err := w.streak(path)
+	if err != nil {
+		return err
+	}
+	if !unbroken {
+		own.Since = w.At
+		own.Replaced, err = encode(valueAt(w.Current, path))
 		if err != nil {
 			return err
 		}
-		w.Own[ownKey(path)] = OwnWrite{Value: written, Entry: w.Entry}
 	}
+	own.Entry = w.At.Entry
+	own.Value, err = encode(valueAt(w.Patch, path))
+	if err != nil {
+		return err
+	}
+	w.Own[ownKey(path)] = own
 	return nil
 }
 

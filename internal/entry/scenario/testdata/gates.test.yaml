@@ -281,3 +281,39 @@ workflows:
       - {id: pay, http: {method: POST, url: "https://x.test/pay"}}
 timeline: [{at: 0s, run: {workflow: w, input: {}}}]
 expect: {runs: [{status: failed, ended_at: 1h}], calls: [{step: ask, times: 2}]}
+---
+name: a race stays shut by its wait although a handler that is a call fails too
+workflows:
+  - {name: alert, steps: [{id: no, end: {status: failed}}]}
+  - name: w
+    steps:
+      - id: race
+        parallel:
+          first: true
+          branches:
+            - steps:
+                - {id: veto, wait: {event: veto, key: "${{ trigger.body.id }}"}}
+                - {id: tell, if: 'steps.veto.status == "failed"', call: {workflow: alert}}
+            - steps: [{id: timer, wait: {for: 1h}}]
+      - {id: pay, http: {method: POST, url: "https://x.test/pay"}}
+timeline: [{at: 0s, run: {workflow: w, input: {}}}]
+expect: {calls: []}
+---
+name: a resumed race is not won again before the call that shut it has had its turn
+workflows:
+  - {name: check, steps: [{id: ask, http: {url: "https://x.test/fraud"}}]}
+  - name: w
+    steps:
+      - id: race
+        parallel:
+          first: true
+          branches:
+            - steps:
+                - {id: fraud, call: {workflow: check}}
+                - {id: stop, if: steps.fraud.output.body.fraud, end: {status: cancelled}}
+                - {id: go, wait: {event: go, key: "1"}}
+            - steps: [{id: timer, wait: {for: 1h}}]
+      - {id: pay, http: {method: POST, url: "https://x.test/pay"}}
+mocks: [{url: "https://x.test/fraud", replies: [{status: 404}, {json: {fraud: true}, takes: 1s}]}]
+timeline: [{at: 0s, run: {workflow: w}}, {at: 2h, resume: 1}]
+expect: {calls: [{step: ask}, {step: ask}], runs: [{status: cancelled}, {}]}

@@ -108,3 +108,17 @@ timeline:
   - {at: 1m, record: {key: a/1, set: {n: 5}}}
   - {at: 3h, resume: 1}
 expect: {runs: [{status: cancelled}]}
+---
+name: the run's own write does not hide an earlier change by someone else
+workflows:
+  - name: w
+    steps:
+      - {id: read, record: {key: a/1}}
+      - {id: nap, wait: {for: 1h}}
+      - {id: fee, record: {key: a/1, set: {n: "${{ record.n - 1 }}"}}}
+      - {id: write, record: {key: a/1, set: {n: "${{ steps.read.output.n - 11 }}"}}}
+timeline:
+  - {at: 0s, record: {key: a/1, set: {n: 100}}}
+  - {at: 1s, run: {workflow: w}}
+  - {at: 1m, record: {key: a/1, set: {n: 500}}}
+expect: {runs: [{status: failed}]}

@@ -351,3 +351,13 @@ mocks: [{url: "https://x.test/bad", replies: [{status: 400}, {status: 200}]}]
 timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, resume: 1}]
 expect:
   runs: [{status: waiting, ended_at: null, steps: [{status: succeeded}, {status: waiting}, {status: pending}, {status: succeeded}, {status: pending}]}]
+---
+name: a loop keeps its list once an item may have had its effect
+workflows:
+  - name: w
+    steps:
+      - {id: due, http: {url: "https://x.test/due"}}
+      - {id: l, loop: {over: "${{ steps.due.output.body.ids ?? ['b'] }}", steps: [{id: pay, http: {url: "https://x.test/pay", json: {id: "${{ item }}"}}}]}}
+mocks: [{url: "https://x.test/due", replies: [{status: 404}, {json: {ids: [a, b]}}]}, {url: "https://x.test/pay", replies: [{error: dropped}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: w}}, {at: 1h, resume: 1}]
+expect: {calls: [{}, {body: {id: b}, headers: {idempotency-key: {same: k}}}, {}, {body: {id: b}, headers: {idempotency-key: {same: k}}}]}

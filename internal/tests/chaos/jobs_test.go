@@ -7,10 +7,15 @@ import (
 	"bide/internal/ledger"
 )
 
+func (x *witness) jobStored(id string, job *ledger.Job) {
+	x.jobs[id] = job
+	x.w.log("      job %s to %s is %s: %d matched, %d done, %d refused %s", id, job.Action, job.Status, job.Matched, job.Done, job.Refused, job.Refusal)
+}
+
 // jobsVerdict checks that every bulk job has finished, and that the jobs and the callers account for every rerun.
 func (x *witness) jobsVerdict() {
 	w := x.w
-	accounted := x.rerunsByHand
+	accounted, inDoubt := x.rerunsByHand, x.rerunsInDoubt
 	for _, id := range slices.Sorted(maps.Keys(x.jobs)) {
 		job := x.jobs[id]
 		if job.Status != ledger.JobDone {
@@ -22,8 +27,13 @@ func (x *witness) jobsVerdict() {
 		if job.Done > 0 {
 			w.saw("bulk " + string(job.Action))
 		}
-		if job.Action == ledger.RerunRuns {
-			accounted += job.Done
+		if job.Action != ledger.RerunRuns {
+			continue
+		}
+		accounted += job.Done
+		// Two workers may have one slice. The count is that of the first to finish, and the other may yet rerun a run that it left.
+		if !x.exclusive {
+			inDoubt += job.Matched - job.Done
 		}
 	}
 	reruns := 0
@@ -40,7 +50,7 @@ func (x *witness) jobsVerdict() {
 		}
 		successors[header.Parent] = id
 	}
-	if reruns < accounted || reruns > accounted+x.rerunsInDoubt {
-		w.fail("there are %d reruns, but jobs and callers were told of %d, and %d answers were lost", reruns, accounted, x.rerunsInDoubt)
+	if reruns < accounted || reruns > accounted+inDoubt {
+		w.fail("there are %d reruns, but jobs and callers were told of %d, with %d more in doubt", reruns, accounted, inDoubt)
 	}
 }

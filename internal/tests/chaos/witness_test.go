@@ -131,7 +131,7 @@ func (x *witness) stored(write store.Write) {
 	case kind == ledger.ScheduleKind:
 		x.scheduleStored(decode[ledger.Schedule](x.w, write))
 	case kind == ledger.JobKind && write.Sort == ledger.Head:
-		x.jobs[id] = decode[ledger.Job](x.w, write)
+		x.jobStored(id, decode[ledger.Job](x.w, write))
 	case kind == ledger.RunKind && write.Sort == ledger.TriggerSort:
 		x.triggers[id] = decode[ledger.Trigger](x.w, write).Data
 	case kind == ledger.RunKind && write.Sort == ledger.Head:
@@ -165,6 +165,7 @@ func (x *witness) admitted(id string, header *ledger.Run) *runAccount {
 	x.runs[id] = run
 	x.order = append(x.order, id)
 	x.w.saw("run by " + string(header.Source))
+	x.w.log("      %s is a run of %s, with the parent %q", id, header.Workflow, header.Parent)
 	x.admittedInPause(id, run)
 	switch header.Source {
 	case ledger.FromSchedule:
@@ -206,6 +207,7 @@ func (x *witness) header(id string, header *ledger.Run) {
 	x.checkLease(id, before.Lease, header.Lease)
 	if before.Status.Ended() && !header.Status.Ended() {
 		x.w.saw("run resumed")
+		x.w.log("      %s is resumed", id)
 		for _, step := range run.steps {
 			step.lines, step.attempts = nil, map[int]int{}
 		}

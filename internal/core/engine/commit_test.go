@@ -181,3 +181,25 @@ steps:
 	w.work()
 	w.wantHistory("bad failed, good succeeded")
 }
+
+func TestARepeatedOrLateResultOfAStoreOpChangesNothing(t *testing.T) {
+	advanceToOp := func(w *worker) *engine.StoreOp {
+		op, err := w.run.Advance()
+		if err != nil || op == nil {
+			t.Fatalf("Advance gives %v, %v; want a store operation", op, err)
+		}
+		return op
+	}
+	w := load(t, `steps: [{id: check, call: {workflow: fraud}}]`)
+	w.run.Start()
+	call := advanceToOp(w)
+	w.run.Resolve(call, engine.OpResult{Child: "first"})
+	w.work()
+	w.wantNoChange(func() { w.run.Resolve(call, engine.OpResult{Child: "second"}) })
+
+	w.run.Poke("check")
+	look := advanceToOp(w)
+	w.run.Cancel("no longer wanted")
+	w.work()
+	w.wantNoChange(func() { w.run.Resolve(look, engine.OpResult{Arrived: true}) })
+}

@@ -29,11 +29,10 @@
 //
 // # What the caller must do
 //
-//  1. Store the changes before it starts any of their attempts. They say that the step is running,
+//  1. Store the changes durably before it starts any of their attempts. They say that the step is running,
 //     and under which idempotency key. A worker that finds them after a crash makes the same attempt
 //     again, with the same key, now() and uuid(), and never renews that key. Were the attempt sent
-//     first, a crash would leave no sign that it may have had its effect. The only commit that need
-//     not be durable first is one that the next worker would repeat exactly, from stored data alone.
+//     first, a crash would leave no sign that it may have had its effect.
 //  2. Put each entry only if its number is free. That is what stops a worker that has lost the run,
 //     and [Run.Fence] takes the next number on purpose. If there are attempts but nothing to store,
 //     as after a takeover, the caller must check in some other way that the run is still its own.
@@ -48,7 +47,7 @@
 //
 //   - A snapshot of the state, with each later entry given to [State.Apply], is the state. Nothing
 //     is evaluated on the way.
-//   - An outcome that comes twice or too late changes nothing, and neither does a wake that comes early.
+//   - An outcome or result that comes twice or too late changes nothing, and neither does a wake that comes early.
 //   - A step costs the same however many came before it. The state holds where results are, and the
 //     [Archive] is read only where an expression reaches it.
 //   - Nothing but a handler runs behind a gate that is shut. See [Shut].

@@ -22,6 +22,8 @@ type StoreOp struct {
 	Look   *LookOp
 
 	branch *Branch
+	// step is the branch's open step that wants the result, and nil once it has been given.
+	step *OpenStep
 	// input is the operation as the history shows it.
 	input map[string]any
 	// key is that of a step whose now() or uuid() can reach a request. It counts once the child is started, or the record written.

@@ -78,6 +78,7 @@ func (r *Run) FollowCalendars() {
 
 // Advance does what can be done now. It stops early when the entry is full, or to return a StoreOp.
 // The caller gives the result of that to Resolve, or else drops it, and is then given it again.
+// Its error is the first that the archive or the room has returned, in this call or in any other since Load.
 func (r *Run) Advance() (*StoreOp, error) {
 	r.upgrade.findShutGates()
 	r.runtime.enforce()
@@ -100,7 +101,7 @@ func (r *Run) Patch(op *StoreOp, current map[string]any, own OwnWrites) (map[str
 	return r.recordSteps.patch(op, current, own)
 }
 
-// Resolve takes the result of the StoreOp that Advance has just returned.
+// Resolve takes the result of the StoreOp that Advance has just returned, unless it has had one or its step has ended.
 func (r *Run) Resolve(op *StoreOp, result OpResult) { r.storeOps.resolve(op, result) }
 
 // Take returns the changes since the last call. With snapshot the caller stores the

@@ -16,7 +16,7 @@ type storeOps struct {
 
 // prepare pipes the data into the branch's step. If that fails, so does the step, and it returns nil.
 func (o *storeOps) prepare(b *Branch) *StoreOp {
-	op := &StoreOp{Path: b.path(), Depth: o.totals.Depth + 1, branch: b}
+	op := &StoreOp{Path: b.path(), Depth: o.totals.Depth + 1, branch: b, step: b.Open}
 	var err error
 	switch action := b.step().Action.(type) {
 	case *workflow.Record:
@@ -82,6 +82,10 @@ func (o *storeOps) prepareCall(op *StoreOp, call *workflow.Child) error {
 
 func (o *storeOps) resolve(op *StoreOp, result OpResult) {
 	b := op.branch
+	if op.step == nil || op.step != b.Open {
+		return
+	}
+	op.step = nil
 	if result.Oversized && !o.logs.needed(b.step()) {
 		result.Failure = nil
 	}

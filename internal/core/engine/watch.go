@@ -75,7 +75,7 @@ func (w *watches) poke(b *Branch) {
 func (w *watches) look(b *Branch) *StoreOp {
 	watch := b.Open.Watch
 	cutoff := w.schedule.cutoff(watch)
-	return &StoreOp{Path: b.path(), branch: b, Look: &LookOp{
+	return &StoreOp{Path: b.path(), branch: b, step: b.Open, Look: &LookOp{
 		Subject: watch.Subject,
 		First:   !watch.Subscribed,
 		Seen:    watch.Seen,

@@ -31,25 +31,6 @@ func TestAnUnansweredPostOrPatchIsRetriedOnlyIfIdempotent(t *testing.T) {
 	}
 }
 
-func TestAPostIsNotReplayedWhenAReusedConnectionDies(t *testing.T) {
-	for _, body := range [][]byte{nil, []byte("{}")} {
-		var requests atomic.Int32
-		server := serve(t, func(http.ResponseWriter, *http.Request) {
-			if requests.Add(1) == 2 {
-				panic(http.ErrAbortHandler)
-			}
-		})
-		e, call := newExecutor(t, task.Config{}), newCall("POST", server.URL)
-		call.Body = body
-		call.Header.Set("X-Idempotency-Key", "own")
-		output(t, e.Perform(t.Context(), call))
-		expectFailure(t, e.Perform(t.Context(), call), "no_answer", false, "may have arrived")
-		if got := requests.Load(); got != 2 {
-			t.Errorf("the server saw %d requests, want 2", got)
-		}
-	}
-}
-
 func TestAConnectionClosedWhileIdleDoesNotFailAPost(t *testing.T) {
 	var requests atomic.Int32
 	server := serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -1,10 +1,13 @@
 package task_test
 
 import (
+	"bytes"
 	"crypto/tls"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,6 +17,74 @@ import (
 
 	"bide/internal/seam/task"
 )
+
+// bodies has one of each size that the transport treats in a way of its own.
+var bodies = map[string][]byte{
+	"no body":    nil,
+	"small body": []byte("{}"),
+	"large body": bytes.Repeat([]byte("x"), 20<<10),
+}
+
+// serveHTTP1 answers the first request that it sees with 200, and hands all others to drop.
+func serveHTTP1(t *testing.T, scheme string, drop http.HandlerFunc) (e *task.Executor, url string, requests *atomic.Int32) {
+	requests = new(atomic.Int32)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ProtoMajor != 1 {
+			t.Errorf("the request came by %s", r.Proto)
+		}
+		_, _ = io.Copy(io.Discard, r.Body)
+		if requests.Add(1) > 1 {
+			drop(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	e = newExecutor(t, task.Config{})
+	if scheme == "https" {
+		server.StartTLS()
+		e.TrustOnly(server.Certificate())
+	} else {
+		server.Start()
+	}
+	return e, server.URL, requests
+}
+
+func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+
+// resetConnection ends the connection with a TCP reset.
+func resetConnection(w http.ResponseWriter, _ *http.Request) {
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		panic(err)
+	}
+	if secure, is := conn.(*tls.Conn); is {
+		conn = secure.NetConn()
+	}
+	_ = conn.(*net.TCPConn).SetLinger(0)
+	_ = conn.Close()
+}
+
+// net/http would send these again, since they have an Idempotency-Key and their connection was used before.
+func TestAPostOrPatchIsNeverResentOnHTTP1(t *testing.T) {
+	for name, drop := range map[string]http.HandlerFunc{"hung up": hangUp, "reset": resetConnection} {
+		for _, scheme := range []string{"http", "https"} {
+			for _, method := range []string{"POST", "PATCH"} {
+				for size, body := range bodies {
+					t.Run(strings.Join([]string{name, scheme, method, size}, " "), func(t *testing.T) {
+						e, url, requests := serveHTTP1(t, scheme, drop)
+						call := newCall(method, url)
+						call.Body = body
+						call.Header.Set("X-Idempotency-Key", "own")
+						output(t, e.Perform(t.Context(), call))
+						expectFailure(t, e.Perform(t.Context(), call), "no_answer", false, "may have arrived")
+						if got := requests.Load(); got != 2 {
+							t.Errorf("the server saw %d requests, want 2", got)
+						}
+					})
+				}
+			}
+		}
+	}
+}
 
 // dropHTTP2 is what a server does in place of answering a stream. It says whether the connection stays.
 type dropHTTP2 func(framer *http2.Framer, stream uint32) bool
@@ -70,14 +141,14 @@ func TestAPostOrPatchIsNeverResentOnHTTP2(t *testing.T) {
 		}},
 	} {
 		for _, method := range []string{"POST", "PATCH"} {
-			for _, body := range []string{"", "{}"} {
-				t.Run(name+" "+method+" "+body, func(t *testing.T) {
+			for size, body := range bodies {
+				t.Run(name+" "+method+" "+size, func(t *testing.T) {
 					e, url, requests := serveHTTP2(t, c.drop)
 					call := newCall(method, url)
-					call.Body = []byte(body)
+					call.Body = body
 					output(t, e.Perform(t.Context(), call))
 					// For a request without a body net/http keeps the reason to itself.
-					if outcome := e.Perform(t.Context(), call); c.unprocessed && body != "" {
+					if outcome := e.Perform(t.Context(), call); c.unprocessed && body != nil {
 						expectFailure(t, outcome, "no_connection", true, "could not connect")
 					} else {
 						expectFailure(t, outcome, "no_answer", false, "may have arrived")

@@ -94,6 +94,10 @@ func (c *Client) send(ctx context.Context, through *http.Client, r request) (*ht
 	if r.method == http.MethodPost && c.config.IdempotencyKey != "" {
 		built.Header.Set("Idempotency-Key", c.config.IdempotencyKey)
 	}
+	if r.method == http.MethodPost {
+		// Else net/http sends it again when an HTTP/2 server resets its stream, and one command could start several runs.
+		built.GetBody = nil
+	}
 	response, err := through.Do(built)
 	if failed, is := errors.AsType[*url.Error](err); is {
 		return nil, fmt.Errorf("no answer from %s: %w\n%s", c.config.URL, failed.Err, c.config.IfUnreachable)

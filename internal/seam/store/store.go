@@ -95,7 +95,8 @@ func Check(key Key, version Version) Write {
 
 // If makes the write depend on the item's version, which may be Absent.
 func (w Write) If(version Version) Write {
-	w.Conditional, w.Expect = true, version
+	w.Conditional = true
+	w.Expect = version
 	return w
 }
 

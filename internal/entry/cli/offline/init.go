@@ -49,7 +49,8 @@ func writeStarter(folder string) (created []string, err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
-	workflow, test := filepath.Join(folder, "hello.yaml"), filepath.Join(folder, "hello.test.yaml")
+	workflow := filepath.Join(folder, "hello.yaml")
+	test := filepath.Join(folder, "hello.test.yaml")
 	for _, path := range []string{workflow, test} {
 		if _, err := os.Lstat(path); err == nil {
 			return nil, fmt.Errorf("%s exists, so nothing was written; name another folder", path)

@@ -37,7 +37,8 @@ func (g textCommands) vars() *cobra.Command {
 func (g textCommands) set(kind client.TextKind, example string) *cobra.Command {
 	return g.server.command("set NAME [VALUE]", fmt.Sprintf("Store a %s; without VALUE, read it from standard input", kind), example,
 		func(ctx context.Context, c *client.Client, args []string) (err error) {
-			name, text := args[0], args[len(args)-1]
+			name := args[0]
+			text := args[len(args)-1]
 			// The server's refusal of the name would repeat the value.
 			if strings.Contains(name, "=") {
 				return command.Usagef("NAME and VALUE are two arguments, with no = between them")

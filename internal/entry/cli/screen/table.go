@@ -16,7 +16,9 @@ type Table struct{ writer table.Writer }
 // NewTable returns a table with those headings, or with none.
 func NewTable(headings ...string) Table {
 	style := table.StyleDefault
-	style.Options, style.Box.PaddingLeft, style.Box.PaddingRight = table.OptionsNoBordersAndSeparators, "", "  "
+	style.Options = table.OptionsNoBordersAndSeparators
+	style.Box.PaddingLeft = ""
+	style.Box.PaddingRight = "  "
 	t := Table{table.NewWriter()}
 	t.writer.SetStyle(style)
 	t.writer.SuppressTrailingSpaces()

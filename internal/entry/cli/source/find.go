@@ -55,7 +55,8 @@ func find(paths []string, wanted func(name string) bool) ([]file, error) {
 	add := func(f file) error {
 		absolute, err := filepath.Abs(f.path)
 		if !seen[absolute] {
-			files, seen[absolute] = append(files, f), true
+			files = append(files, f)
+			seen[absolute] = true
 		}
 		return err
 	}

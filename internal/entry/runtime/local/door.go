@@ -81,10 +81,12 @@ func (d *door) takePlace() bool {
 func (d *door) longestStalled() (longest *caller) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	now, most := time.Now(), stall
+	now := time.Now()
+	most := stall
 	for c := range d.callers {
 		if waited := c.waited(now); waited >= most {
-			longest, most = c, waited
+			longest = c
+			most = waited
 		}
 	}
 	return longest

@@ -17,9 +17,11 @@ func (r *Runtime) withMetrics(api http.Handler) http.Handler {
 			problem.WrongMethod(w, request, http.MethodGet)
 		default:
 			// Only the API knows the tokens, and any of them may ask who it is.
-			who, answer := request.WithContext(request.Context()), &refusal{ResponseWriter: w}
+			who := request.WithContext(request.Context())
+			answer := &refusal{ResponseWriter: w}
 			who.URL = &url.URL{Path: "/api/me"}
-			if api.ServeHTTP(answer, who); answer.allowed {
+			api.ServeHTTP(answer, who)
+			if answer.allowed {
 				r.metrics.ServeHTTP(w, request)
 			}
 		}
@@ -33,7 +35,8 @@ type refusal struct {
 }
 
 func (r *refusal) WriteHeader(status int) {
-	if r.allowed = status == http.StatusOK; !r.allowed {
+	r.allowed = status == http.StatusOK
+	if !r.allowed {
 		r.ResponseWriter.WriteHeader(status)
 	}
 }

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// Requests that declare up to smallBody have lanes of their own, so that they never wait behind large ones.
-	smallBody            = 64 << 10
-	smallLane, largeLane = "/small requests", "/large requests"
+	// Requests that declare up to smallBody have a share of their own, so that they never wait behind large ones.
+	smallBody  = 64 << 10
+	smallShare = "/small requests"
+	largeShare = "/large requests"
 	// patience is how long in all a request waits for room for its body.
 	patience = 5 * time.Second
 	// A client counts as stalled from when it last added this much to its body.
@@ -31,12 +32,12 @@ func overloaded() *problem.Error {
 // and through its context for decoding them. A handler that goes on waiting gives its room back by closing the body.
 func shed(b *budget.Budget, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		lane := smallLane
+		share := smallShare
 		if r.ContentLength < 0 || r.ContentLength > smallBody || r.Header.Get("Content-Encoding") != "" {
-			lane = largeLane
+			share = largeShare
 		}
 		from := r.Context().Value(callerKey{}).(*caller)
-		body := &weighedBody{ReadCloser: r.Body, ctx: r.Context(), from: from, arrived: b.Bodies.Claim(lane), decoded: b.Work.Claim(lane)}
+		body := &weighedBody{ReadCloser: r.Body, ctx: r.Context(), from: from, arrived: b.Bodies.Claim(share), decoded: b.Work.Claim(share)}
 		from.work()
 		defer body.finish()
 		// net/http looks at the body of its own request once the handler is done.
@@ -63,7 +64,8 @@ type weighedBody struct {
 
 func (b *weighedBody) Read(p []byte) (int, error) {
 	if b.progressTime.IsZero() || b.read-b.progressAt >= leastProgress {
-		b.progressAt, b.progressTime = b.read, time.Now()
+		b.progressAt = b.read
+		b.progressTime = time.Now()
 	}
 	b.from.waitSince(b.progressTime)
 	n, err := b.ReadCloser.Read(p)

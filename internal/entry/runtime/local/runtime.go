@@ -32,7 +32,7 @@ type Config struct {
 	// Folder holds the data. Empty keeps it in memory, until Close.
 	Folder Folder
 	// Observe, unless nil, is told of each line of a run's history once it is stored.
-	Observe func(run string, record engine.Line)
+	Observe func(run string, line engine.Line)
 	// Log gets the trouble that no caller could be told of.
 	Log *slog.Logger
 }
@@ -99,7 +99,8 @@ func (r *Runtime) Work(ctx context.Context) {
 }
 
 func (r *Runtime) purge(ctx context.Context) {
-	for ticks := time.Tick(purgeInterval); ; {
+	ticks := time.Tick(purgeInterval)
+	for {
 		if err := r.Service.LinkEarlierRuns(ctx); err != nil && ctx.Err() == nil {
 			r.log.Error("earlier runs could not be linked to their successors; trying again later", "error", err)
 		}

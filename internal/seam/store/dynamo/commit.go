@@ -45,15 +45,20 @@ func (s *Store) apply(ctx context.Context, changes []change) error {
 		}
 		return err
 	}
-	result := notMade
-	large := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.hasObject() })
-	err := s.note(ctx, changes)
-	if err == nil {
-		err = inParallel(len(large), func(i int) error { return s.objects.put(ctx, large[i].Item) })
+	if err := s.putObjects(ctx, changes); err != nil {
+		s.tidy(ctx, changes, notMade)
+		return err
 	}
-	if err == nil {
-		result, err = s.send(ctx, changes)
-	}
+	result, err := s.send(ctx, changes)
 	s.tidy(ctx, changes, result)
 	return err
+}
+
+// putObjects stores the large values of the changes, once it has noted them as loose.
+func (s *Store) putObjects(ctx context.Context, changes []change) error {
+	if err := s.note(ctx, changes); err != nil {
+		return err
+	}
+	large := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.hasObject() })
+	return inParallel(len(large), func(i int) error { return s.objects.put(ctx, large[i].Item) })
 }

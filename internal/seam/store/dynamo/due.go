@@ -17,7 +17,8 @@ func (s *Store) Due(ctx context.Context, after store.DueEntry, until time.Time, 
 	if err := rules.CheckLimit(limit); err != nil {
 		return nil, err
 	}
-	if after = rules.DueStart(after); after.At.After(until) {
+	after = rules.DueStart(after)
+	if after.At.After(until) {
 		return nil, nil
 	}
 	entries, err := fromShards(dueShards, func(shard int) ([]store.DueEntry, error) { return s.dueInShard(ctx, shard, after, until, limit) })
@@ -46,11 +47,13 @@ func (s *Store) dueInShard(ctx context.Context, shard int, after store.DueEntry,
 	err := s.query(ctx, input, wanted, func(rows []row) (int, error) {
 		var entry store.DueEntry
 		for _, r := range rows {
-			if entry = (store.DueEntry{At: r.due(), Key: r.key()}); compareEntries(entry, after) > 0 {
+			entry = store.DueEntry{At: r.due(), Key: r.key()}
+			if compareEntries(entry, after) > 0 {
 				entries = append(entries, entry)
 			}
 		}
-		if entries = earliest(entries, limit); len(entries) == limit && comparePlaces(entry, entries[limit-1]) > 0 {
+		entries = earliest(entries, limit)
+		if len(entries) == limit && comparePlaces(entry, entries[limit-1]) > 0 {
 			return 0, nil
 		}
 		wanted = min(4*wanted, maxPageRows)

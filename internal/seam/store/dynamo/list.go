@@ -30,7 +30,8 @@ func (s *Store) List(ctx context.Context, l store.Listing) (store.Page, error) {
 	slices.SortFunc(keys, func(a, b store.Key) int { return strings.Compare(b.Partition, a.Partition) })
 	var next string
 	if len(keys) > l.Limit {
-		keys, next = keys[:l.Limit], keys[l.Limit-1].Partition
+		keys = keys[:l.Limit]
+		next = keys[l.Limit-1].Partition
 	}
 	rows, err := s.getRows(ctx, keys)
 	if err != nil {
@@ -56,11 +57,13 @@ func fromShards[T any](shards int, read func(shard int) ([]T, error)) ([]T, erro
 
 // listShard returns more keys than the limit, if the shard has them, which tells that there is a next page.
 func (s *Store) listShard(ctx context.Context, l store.Listing, shard int) ([]store.Key, error) {
-	condition, values := attrGroups[l.Index]+" = :group", row{":group": groupShard(l.Group, shard)}
+	condition := attrGroups[l.Index] + " = :group"
+	values := row{":group": groupShard(l.Group, shard)}
 	switch {
 	case l.From != "" && l.Below != "":
 		condition += " AND " + attrPartition + " BETWEEN :from AND :below"
-		values[":from"], values[":below"] = text(l.From), text(l.Below)
+		values[":from"] = text(l.From)
+		values[":below"] = text(l.Below)
 	case l.From != "":
 		condition += " AND " + attrPartition + " >= :from"
 		values[":from"] = text(l.From)
@@ -106,7 +109,8 @@ func (s *Store) getRows(ctx context.Context, keys []store.Key) ([]row, error) {
 			for _, item := range out.Responses[*s.table] {
 				found[row(item).key()] = item
 			}
-			if request.Keys = out.UnprocessedKeys[*s.table].Keys; len(request.Keys) == 0 {
+			request.Keys = out.UnprocessedKeys[*s.table].Keys
+			if len(request.Keys) == 0 {
 				break
 			}
 			if err := backOff(ctx, attempt); err != nil {

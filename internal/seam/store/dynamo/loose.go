@@ -40,12 +40,16 @@ func (c *change) noteKey() row {
 func (s *Store) note(ctx context.Context, changes []change) error {
 	for i := range changes {
 		c := &changes[i]
-		if !c.hasObject() && c.replaces == store.Absent || c.noted != nil && *c.noted == c.replaces {
+		touchesObject := c.hasObject() || c.replaces != store.Absent
+		alreadyNoted := c.noted != nil && *c.noted == c.replaces
+		if !touchesObject || alreadyNoted {
 			continue
 		}
 		note := c.noteKey()
-		note[attrOfPartition], note[attrOfSort] = text(c.Partition), text(c.Sort)
-		note[attrVersion], note[attrReplaces] = number(int64(c.Version)), number(int64(c.replaces))
+		note[attrOfPartition] = text(c.Partition)
+		note[attrOfSort] = text(c.Sort)
+		note[attrVersion] = number(int64(c.Version))
+		note[attrReplaces] = number(int64(c.replaces))
 		note[attrNotedAt] = number(time.Now().UnixMilli())
 		if _, err := s.db.PutItem(ctx, &dynamodb.PutItemInput{TableName: s.table, Item: note}); err != nil {
 			return err

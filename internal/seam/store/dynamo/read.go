@@ -79,7 +79,8 @@ func (s *Store) query(ctx context.Context, input *dynamodb.QueryInput, wanted in
 		for i, item := range out.Items {
 			rows[i] = item
 		}
-		if wanted, err = take(rows); err != nil || len(out.LastEvaluatedKey) == 0 {
+		wanted, err = take(rows)
+		if err != nil || len(out.LastEvaluatedKey) == 0 {
 			return err
 		}
 		input.ExclusiveStartKey = out.LastEvaluatedKey
@@ -134,7 +135,9 @@ func (s *Store) loadAll(ctx context.Context, rows []row) ([]store.Item, error) {
 	for i, r := range rows {
 		if r.inObject() {
 			large = append(large, i)
-		} else if items[i], err = r.item(); err != nil {
+			continue
+		}
+		if items[i], err = r.item(); err != nil {
 			return nil, err
 		}
 	}

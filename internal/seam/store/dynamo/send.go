@@ -33,7 +33,8 @@ const (
 // send tries the changes until DynamoDB makes or refuses them. It retries in
 // place of the SDK, which does not tell whether an earlier attempt may have landed.
 func (s *Store) send(ctx context.Context, changes []change) (outcome, error) {
-	result, token := notMade, rand.Text()
+	result := notMade
+	token := rand.Text()
 	// beforeToken is what was known when the token was drawn.
 	beforeToken := notMade
 	for attempt := 1; ; attempt++ {
@@ -62,7 +63,9 @@ func (s *Store) send(ctx context.Context, changes []change) (outcome, error) {
 					return result, err
 				}
 				// The conditions may differ now, and a token stands for one exact request.
-				retry, token, beforeToken = true, rand.Text(), result
+				retry = true
+				token = rand.Text()
+				beforeToken = result
 			}
 		}
 		if !retry {
@@ -153,7 +156,8 @@ const (
 func judge(changes []change, reasons []types.CancellationReason) verdict {
 	v := tryAgain
 	for i, reason := range reasons {
-		c, current := &changes[i], row(reason.Item)
+		c := &changes[i]
+		current := row(reason.Item)
 		switch code := aws.ToString(reason.Code); {
 		case code == codeNone, code == codeConflict, code == codeThrottled, code == codeOverProvision:
 		case code != codeConditionFailed:
@@ -164,8 +168,11 @@ func judge(changes []change, reasons []types.CancellationReason) verdict {
 			v = max(v, conflict)
 		}
 	}
+	if v != tryAgain {
+		return v
+	}
 	for i, reason := range reasons {
-		if current := row(reason.Item); v == tryAgain && current.inObject() {
+		if current := row(reason.Item); current.inObject() {
 			changes[i].replaces = current.version()
 		}
 	}

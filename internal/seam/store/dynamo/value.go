@@ -26,7 +26,8 @@ func (r row) setValue(value []byte) {
 	attr := attrValue
 	if units(value) > 1 {
 		if deflated := deflate(value); units(deflated) < units(value) {
-			attr, value = attrDeflated, deflated
+			attr = attrDeflated
+			value = deflated
 		}
 	}
 	r[attr] = &types.AttributeValueMemberB{Value: value}

@@ -26,20 +26,23 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) (store.Versio
 
 	batch := s.db.NewBatch()
 	defer release(batch)
-	version, puts := rules.NewVersion(), false
+	version := rules.NewVersion()
+	needsRoom := false
 	for i := range writes {
 		if err := s.stage(batch, &writes[i], version); err != nil {
 			return store.Absent, err
 		}
-		puts = puts || writes[i].Op == store.OpPut && !writes[i].Reserved
+		if writes[i].Op == store.OpPut && !writes[i].Reserved {
+			needsRoom = true
+		}
 	}
 	// Deletes may use the reserve, since they are how room is made.
-	if puts {
+	if needsRoom {
 		if err := s.headroom.take(batch.Len()); err != nil {
 			return store.Absent, err
 		}
 	}
-	if err := s.apply(batch, s.writing); err != nil {
+	if err := s.apply(batch); err != nil {
 		return store.Absent, err
 	}
 	for i := range writes {
@@ -75,7 +78,8 @@ func (s *Store) stagePut(batch *pebble.Batch, old, item *store.Item) error {
 	stripe := s.stripes.of(item.Partition)
 	stripe.noteWrite(item.Key)
 	stripe.fronts.retreat(item.Key)
-	key, head := itemKey(item.Key), appendRecordHead(make([]byte, 0, 256), item)
+	key := itemKey(item.Key)
+	head := appendRecordHead(make([]byte, 0, 256), item)
 	// Filling the batch in place spares a copy of the value.
 	op := batch.SetDeferred(len(key), len(head)+len(item.Value))
 	copy(op.Key, key)
@@ -120,14 +124,14 @@ func reindex(batch *pebble.Batch, old, item *store.Item) (err error) {
 }
 
 // apply writes the batch. Pebble shares each sync among the batches that wait for one.
-func (s *Store) apply(batch *pebble.Batch, how *pebble.WriteOptions) error {
+func (s *Store) apply(batch *pebble.Batch) error {
 	defer func() {
 		// When its log fails, Pebble may panic with its locks held. A caller that recovered would leave every later commit hanging.
 		if cause := recover(); cause != nil {
 			s.log.Fatalf("%v", cause)
 		}
 	}()
-	return batch.Commit(how)
+	return batch.Commit(s.writing)
 }
 
 // release returns a batch to Pebble's pool. That fails only if it is done twice.

@@ -57,7 +57,8 @@ func (h *headroom) free() uint64 {
 }
 
 func (h *headroom) take(size int) error {
-	written, lookedAt := h.written.Add(int64(size)), h.lookedAt.Load()
+	written := h.written.Add(int64(size))
+	lookedAt := h.lookedAt.Load()
 	if written < lookBytes && lookedAt != nil && time.Since(*lookedAt) < lookInterval {
 		return nil
 	}

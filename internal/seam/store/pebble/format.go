@@ -119,6 +119,8 @@ func parseRecord(key store.Key, record []byte) (store.Item, error) {
 
 // stored returns the item as a commit leaves it.
 func stored(item store.Item, version store.Version) store.Item {
-	item.Version, item.Due, item.Expires = version, rules.RoundUp(item.Due), rules.RoundUp(item.Expires)
+	item.Version = version
+	item.Due = rules.RoundUp(item.Due)
+	item.Expires = rules.RoundUp(item.Expires)
 	return item
 }

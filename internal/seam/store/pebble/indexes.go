@@ -21,18 +21,21 @@ func (s *Store) List(ctx context.Context, l store.Listing) (store.Page, error) {
 	}
 	defer s.leave()
 	prefix := groupPrefix(l.Index, l.Group)
-	from, below := slices.Concat(prefix, []byte(l.From)), endOf(prefix)
+	from := slices.Concat(prefix, []byte(l.From))
+	below := endOf(prefix)
 	if l.Below != "" {
 		below = slices.Concat(prefix, []byte(l.Below))
 	}
 	var page store.Page
 	err := s.walk(from, below, func(it *pebble.Iterator) error {
 		var key store.Key
-		for ok, seen := it.Last(), 0; ok; ok, seen = it.Prev(), seen+1 {
+		seen := 0
+		for ok := it.Last(); ok; ok = it.Prev() {
 			if seen == l.Limit {
 				page.Next = key.Partition
 				break
 			}
+			seen++
 			key = parseKey(it.Key()[len(prefix):])
 			item, err := s.readSynced(key)
 			if err != nil {
@@ -64,8 +67,11 @@ func (s *Store) timeEntries(space byte, after store.DueEntry, until time.Time, l
 	from := justAfter(appendKey(timePrefix(space, after.At), after.Key))
 	var entries []store.DueEntry
 	err := s.walk(from, endOf(timePrefix(space, until)), func(it *pebble.Iterator) error {
-		for ok := it.First(); ok; ok = len(entries) < limit && it.Next() {
+		for ok := it.First(); ok; ok = it.Next() {
 			entries = append(entries, parseTimeKey(it.Key()))
+			if len(entries) == limit {
+				break
+			}
 		}
 		return nil
 	})

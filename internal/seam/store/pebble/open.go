@@ -93,7 +93,8 @@ func open(dir string, options *pebble.Options, log *slog.Logger) (*Store, error)
 		log:      logger{cmp.Or(log, slog.Default())},
 		headroom: headroom{fs: options.FS, dir: dir},
 	}
-	options.Logger, options.CacheSize = s.log, cacheBytes
+	options.Logger = s.log
+	options.CacheSize = cacheBytes
 	// Every put first looks for an older item, and mostly there is none. Lower levels inherit the filter.
 	options.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 	var err error

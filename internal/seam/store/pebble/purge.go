@@ -60,7 +60,7 @@ func (s *Store) purgeAfter(ctx context.Context, after store.DueEntry, now time.T
 		}
 		purged++
 	}
-	if err := s.apply(batch, s.writing); err != nil {
+	if err := s.apply(batch); err != nil {
 		return nil, 0, err
 	}
 	return entries, purged, nil

@@ -40,18 +40,24 @@ func (s *Store) Range(ctx context.Context, r store.Range) ([]store.Item, error) 
 	stripe.RLock()
 	defer stripe.RUnlock()
 	in := func(sort string) []byte { return itemKey(store.Key{Partition: r.Partition, Sort: sort}) }
-	from, below, fromFront := justAfter(in(r.After)), endOf(in(r.Prefix)), r.After < r.Prefix
+	from := justAfter(in(r.After))
+	below := endOf(in(r.Prefix))
+	fromFront := r.After < r.Prefix
 	if fromFront {
 		from = in(stripe.fronts.start(r))
 	}
 	var items []store.Item
 	err := s.walk(from, below, func(it *pebble.Iterator) error {
-		for ok := it.First(); ok; ok = len(items) < r.Limit && it.Next() {
+		for ok := it.First(); ok; ok = it.Next() {
 			item, err := itemAt(it)
 			if err != nil {
 				return err
 			}
 			items = append(items, item)
+			// One more step could pass over many tombstones.
+			if len(items) == r.Limit {
+				break
+			}
 		}
 		return nil
 	})

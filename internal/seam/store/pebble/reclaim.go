@@ -122,7 +122,8 @@ func (s *Store) reclaim(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	from, size := []byte{0}, uint64(0)
+	from := []byte{0}
+	size := uint64(0)
 	for _, table := range levels[len(levels)-1] {
 		size += table.Size
 		// A part's new tables are written before its old ones go.
@@ -133,7 +134,8 @@ func (s *Store) reclaim(ctx context.Context) error {
 		if err := s.compact(ctx, from, through); err != nil {
 			return err
 		}
-		from, size = through, 0
+		from = through
+		size = 0
 	}
 	return s.compact(ctx, from, endOf(nil))
 }

@@ -39,7 +39,7 @@ type claim struct {
 func (s *stripes) lock(writes []store.Write) []claim {
 	claims := make([]claim, len(writes))
 	for i := range writes {
-		claims[i] = claim{stripeOf(writes[i].Partition), writes[i].Op == store.OpCheck}
+		claims[i] = claim{stripe: stripeOf(writes[i].Partition), shared: writes[i].Op == store.OpCheck}
 	}
 	slices.SortFunc(claims, func(a, b claim) int { return a.stripe - b.stripe })
 	held := claims[:0]

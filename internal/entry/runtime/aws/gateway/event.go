@@ -113,17 +113,20 @@ func (e Event) header() http.Header {
 
 // target splits the stage's prefix from the path and query.
 func (e Event) target() (prefix string, target *url.URL) {
-	path, query := e.RawPath, e.RawQueryString
+	path := e.RawPath
+	query := e.RawQueryString
 	stage := "/" + e.RequestContext.Stage
 	inStage := func(path string) bool { return stage != "/" && strings.HasPrefix(path+"/", stage+"/") }
 	if !e.isV2() {
-		path, query = e.Path, e.MultiValueQuery.Encode()
+		path = e.Path
+		query = e.MultiValueQuery.Encode()
 		// Format 1.0 has the stage in the context's path alone, and not even there behind a custom domain.
 		if e.RequestContext.Path != path && inStage(e.RequestContext.Path) {
 			prefix = stage
 		}
 	} else if inStage(path) {
-		prefix, path = stage, cmp.Or(path[len(stage):], "/")
+		prefix = stage
+		path = cmp.Or(path[len(stage):], "/")
 	}
 
 	target = &url.URL{Path: path, RawQuery: query}
@@ -133,7 +136,8 @@ func (e Event) target() (prefix string, target *url.URL) {
 	}
 	// A "%" that starts no escape stands for itself.
 	if unescaped, err := url.PathUnescape(path); err == nil {
-		target.Path, target.RawPath = unescaped, path
+		target.Path = unescaped
+		target.RawPath = path
 	}
 	return prefix, target
 }

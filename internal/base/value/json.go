@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	segment "github.com/segmentio/encoding/json"
 )
 
 // Decode reads exactly one JSON value that came from outside, within MaxSize and
@@ -36,12 +35,6 @@ func Load(data []byte) (any, error) {
 	return parse(data, math.MaxInt)
 }
 
-// Encode writes compact JSON with sorted keys and no HTML escaping. It checks no
-// limits.
-func Encode(v any) ([]byte, error) {
-	return segment.Append(make([]byte, 0, 256), v, segment.SortMapKeys)
-}
-
 var (
 	decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 	// As in most readers, the last of two equal names counts, and half a surrogate pair is U+FFFD.
@@ -49,7 +42,8 @@ var (
 )
 
 func parse(data []byte, depth int) (any, error) {
-	decoder, source := decoders.Get().(*jsontext.Decoder), bytes.NewBuffer(data)
+	decoder := decoders.Get().(*jsontext.Decoder)
+	source := bytes.NewBuffer(data)
 	decoder.Reset(source, lenient...)
 	defer func() {
 		*source = bytes.Buffer{}
@@ -103,7 +97,8 @@ func readList(decoder *jsontext.Decoder, depth int) (any, error) {
 }
 
 func readObject(decoder *jsontext.Decoder, depth int) (any, error) {
-	for object := map[string]any{}; ; {
+	object := map[string]any{}
+	for {
 		token, err := decoder.ReadToken()
 		if err != nil || token.Kind() == jsontext.KindEndObject {
 			return object, err

@@ -201,3 +201,21 @@ func FuzzJSONIsReadAndWrittenAsByTheStandardLibrary(f *testing.F) {
 		}
 	})
 }
+
+// Digests of encoded values are stored, so these bytes may never change.
+func TestEncodeWritesExactlyTheseBytes(t *testing.T) {
+	for want, v := range map[string]any{
+		`{"A":1,"a":2,"é":3,"\ufffd":4}`:               map[string]any{"\xff": 4, "é": 3, "a": 2, "A": 1},
+		"{\"\uffff\":1,\"😀\":2}":                       map[string]any{"😀": 2, "\uffff": 1},
+		`[0.10,-0,1E+400,12345678901234567890.5]`:      []any{json.Number("0.10"), json.Number("-0"), json.Number("1E+400"), json.Number("12345678901234567890.5")},
+		`"<&>/\"\\\b\f\n\r\t\u0000\u001f\u2028\u2029"`: "<&>/\"\\\b\f\n\r\t\x00\x1f\u2028\u2029",
+		"\"\x7f\ufffd\"":                               "\x7f\ufffd",
+		`"a\ufffd\ufffd<\u2028"`:                       "a\xff\xc3<\u2028",
+		`[null,null,[],{}]`:                            []any{[]any(nil), map[string]any(nil), []any{}, map[string]any{}},
+		`{"a":"<","b":""}`:                             map[string]string{"b": "", "a": "<"},
+	} {
+		if got, err := value.Encode(v); string(got) != want || err != nil {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+	}
+}

@@ -23,12 +23,6 @@ type Filter struct {
 	Until    time.Time       `json:"until,omitzero"`
 }
 
-// MarshalJSON is needed because value.Encode, which writes requests, knows no omitzero.
-func (f Filter) MarshalJSON() ([]byte, error) {
-	type fields Filter
-	return json.Marshal(fields(f))
-}
-
 // Runs is the part of the API for single runs and lists of runs.
 type Runs struct{ client *Client }
 

@@ -20,9 +20,6 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) (store.Versio
 	}
 	defer s.leave()
 	defer s.stripes.unlock(s.stripes.lock(writes))
-	if err := s.noticeNewPartitions(writes); err != nil {
-		return store.Absent, err
-	}
 
 	batch := s.db.NewBatch()
 	defer release(batch)
@@ -44,12 +41,6 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) (store.Versio
 	}
 	if err := s.apply(batch); err != nil {
 		return store.Absent, err
-	}
-	for i := range writes {
-		// What is due is soon read, and written again.
-		if w := &writes[i]; w.Op == store.OpPut && !w.Due.IsZero() {
-			s.stripes.of(w.Partition).remember(stored(w.Item, version))
-		}
 	}
 	return version, nil
 }
@@ -75,9 +66,7 @@ func (s *Store) stage(batch *pebble.Batch, w *store.Write, version store.Version
 }
 
 func (s *Store) stagePut(batch *pebble.Batch, old, item *store.Item) error {
-	stripe := s.stripes.of(item.Partition)
-	stripe.noteWrite(item.Key)
-	stripe.fronts.retreat(item.Key)
+	s.stripes.of(item.Partition).fronts.retreat(item.Key)
 	key := itemKey(item.Key)
 	head := appendRecordHead(make([]byte, 0, 256), item)
 	// Filling the batch in place spares a copy of the value.
@@ -89,7 +78,6 @@ func (s *Store) stagePut(batch *pebble.Batch, old, item *store.Item) error {
 }
 
 func (s *Store) stageDelete(batch *pebble.Batch, old *described) error {
-	s.stripes.of(old.Partition).noteWrite(old.Key)
 	key := itemKey(old.Key)
 	size := len(appendRecordHead(make([]byte, 0, 256), &old.Item)) + old.size
 	s.garbage.note(len(key) + size)

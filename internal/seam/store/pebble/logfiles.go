@@ -16,7 +16,8 @@ const logCategory vfs.DiskWriteCategory = "pebble-wal"
 type quickLogs struct{ vfs.FS }
 
 // Create fills a log with zeros, since a sync that makes a file longer must write its metadata too.
-// Pebble avoids that by reusing logs, but only after the first few are full.
+// Pebble avoids that by reusing logs, but only after the first few are full. Until then, without
+// the zeros, a lone run of the benchmark's chain takes about a sixth longer. The rate under load is the same.
 func (q quickLogs) Create(name string, category vfs.DiskWriteCategory) (vfs.File, error) {
 	file, err := q.FS.Create(name, category)
 	if err != nil || category != logCategory {
@@ -50,6 +51,7 @@ func filled(file vfs.File) logFile {
 type logFile struct{ vfs.File }
 
 // SyncData first lets ready goroutines run, so that more commits share the next sync. On an idle machine that takes no time.
+// Without it the benchmark's chain takes a tenth more CPU under load.
 func (f logFile) SyncData() error {
 	runtime.Gosched()
 	return f.File.SyncData()
@@ -109,7 +111,8 @@ func (r *replaceableLogs) removePresent(flush func() error) error {
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, ".log") && slices.Contains(old, name) }) {
+		isOldLog := func(name string) bool { return strings.HasSuffix(name, ".log") && slices.Contains(old, name) }
+		if !slices.ContainsFunc(names, isOldLog) {
 			break
 		}
 	}

@@ -93,15 +93,7 @@ func (s *Store) readSynced(key store.Key) (store.Item, error) {
 	stripe := s.stripes.of(key.Partition)
 	stripe.RLock()
 	defer stripe.RUnlock()
-	if item, known := stripe.recall(key); known {
-		item.Value = copyValue(item.Value)
-		return item, nil
-	}
-	item, err := s.read(key, copyValue)
-	if err == nil {
-		stripe.remember(item)
-	}
-	return item, err
+	return s.read(key, copyValue)
 }
 
 // described is an item whose value may be left out, and that value's length.
@@ -112,9 +104,6 @@ type described struct {
 
 // describe returns the item to a caller that holds its stripe, and has no use for its value.
 func (s *Store) describe(key store.Key) (described, error) {
-	if item, known := s.stripes.of(key.Partition).recall(key); known {
-		return described{item, len(item.Value)}, nil
-	}
 	size := 0
 	item, err := s.read(key, func(value []byte) []byte {
 		size = len(value)

@@ -19,7 +19,6 @@ type stripes [stripeCount]stripe
 
 type stripe struct {
 	sync.RWMutex
-	memo
 	fronts fronts
 }
 

@@ -11,7 +11,7 @@ import (
 	"bide/internal/seam/store"
 )
 
-// stripeMates returns partitions that share a stripe, and so a memo.
+// stripeMates returns partitions that share a stripe, and so a lock and a list of fronts.
 func stripeMates(count int) (names []string) {
 	for n := 0; len(names) < count; n++ {
 		if name := "p" + strconv.Itoa(n); stripeOf(name) == 0 {
@@ -21,7 +21,7 @@ func stripeMates(count int) (names []string) {
 	return names
 }
 
-func TestWhatAStripeRemembersIsNeverStale(t *testing.T) {
+func TestPartitionsThatShareAStripeKeepTheirOwnItems(t *testing.T) {
 	s, random, mates := mustOpenInMemory(t), rand.New(rand.NewPCG(1, 2)), stripeMates(3)
 	versions := map[store.Key]store.Version{}
 	for range 3000 {

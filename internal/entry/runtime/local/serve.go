@@ -12,10 +12,14 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// ballastBytes spaces out garbage collections, which a live heap of a few megabytes would start dozens of times a second.
-// That saves a tenth of a short run's instructions. The ballast is never touched and so takes no room, but Go
-// counts it against its limit, so a heap under ballastFrom does without.
-const ballastBytes, ballastFrom = 16 << 20, 512 << 20
+const (
+	// ballastBytes spaces out garbage collections, which a live heap of a few megabytes would start dozens of times a second.
+	// Without it the benchmark's chain takes 8% more CPU. GOGC=300 saves as much, but multiplies a large heap too,
+	// where the ballast adds only its own size.
+	ballastBytes = 16 << 20
+	// ballastFrom is the least limit on the heap that gets a ballast. It is never touched and so takes no room, but Go counts it against the limit.
+	ballastFrom = 512 << 20
+)
 
 // Serve is Work, with the handler answering on the listener. When ctx ends it
 // stops accepting, and returns once the requests under way are answered too.

@@ -1,6 +1,6 @@
 include infra/tools.mk infra/functions.mk infra/localstack/localstack.mk cmd/bide/dist.mk
 
-AWS_TEST_PACKAGES = $(sort $(dir $(shell grep -rlE '^//go:build .*aws' --include='*.go' $(addprefix ./,$(wildcard */)))))
+AWS_TEST_PACKAGES = $(sort $(dir $(shell grep -rlE '^//go:build .*aws' --include='*.go' --exclude-dir=testdata $(addprefix ./,$(wildcard */)))))
 
 .DEFAULT_GOAL := build
 .PHONY: build test test-slow test-race test-aws test-browser soak fuzz planted generate lint bench scale width kills cost stack

@@ -34,18 +34,18 @@ linters:
         - pattern: ^testing\.(T|B|F|TB)\.Skip(f|Now)?$
           msg: no test may skip; one that needs the emulated stack carries the build tag aws
 
-    # Imports point one way: entry → service → ledger → seam → core → base.
+    # Imports point one way: entry → service → ledger → apitypes, seam → core → base.
     # A lax rule allows all that it does not deny, and the longest matching prefix decides.
     depguard:
       rules:
         below-the-entry-points:
           list-mode: lax
-          files: ["**/internal/{service,ledger,seam,core,base}/**", "!$test"]
+          files: ["**/internal/{service,ledger,apitypes,seam,core,base}/**", "!$test"]
           deny:
             - {pkg: bide/internal/entry, desc: only entry points import entry points}
         below-the-service:
           list-mode: lax
-          files: ["**/internal/{ledger,seam,core,base}/**", "!$test"]
+          files: ["**/internal/{ledger,apitypes,seam,core,base}/**", "!$test"]
           deny:
             - {pkg: bide/internal/service, desc: only entry points import the service}
         service:
@@ -56,11 +56,103 @@ linters:
             - {pkg: bide/internal/seam/wake/, desc: "the service is given a waker, and knows only the contract"}
             - {pkg: bide/internal/seam/task, desc: the service is given its executor}
             - {pkg: github.com/aws, desc: the service is the same on both runtimes}
+        # Within the service each package may import only those of the rules before its own.
+        service-1:
+          list-mode: lax
+          files: ["**/internal/service/{ids,caller,listeners,room,history}/**", "!$test"]
+          deny:
+            - {pkg: bide/internal/service, desc: it stands beside or above this package}
+        service-2:
+          list-mode: lax
+          files: ["**/internal/service/txn/**", "!$test"]
+          allow:
+            - bide/internal/service/ids
+            - bide/internal/service/caller
+            - bide/internal/service/listeners
+            - bide/internal/service/room
+            - bide/internal/service/history
+          deny:
+            - {pkg: bide/internal/service, desc: it stands beside or above this package}
+        service-3:
+          list-mode: lax
+          files: ["**/internal/service/{catalog,runstate}/**", "!$test"]
+          allow:
+            - bide/internal/service/ids
+            - bide/internal/service/caller
+            - bide/internal/service/listeners
+            - bide/internal/service/room
+            - bide/internal/service/history
+            - bide/internal/service/txn
+          deny:
+            - {pkg: bide/internal/service, desc: it stands beside or above this package}
+        service-4:
+          list-mode: lax
+          files: ["**/internal/service/{admission,subject,notify,search,archive,sweep}/**", "!$test"]
+          allow:
+            - bide/internal/service/ids
+            - bide/internal/service/caller
+            - bide/internal/service/listeners
+            - bide/internal/service/room
+            - bide/internal/service/history
+            - bide/internal/service/txn
+            - bide/internal/service/catalog
+            - bide/internal/service/runstate
+          deny:
+            - {pkg: bide/internal/service, desc: it stands beside or above this package}
+        service-5:
+          list-mode: lax
+          files: ["**/internal/service/{trigger,repeat}/**", "!$test"]
+          allow:
+            - bide/internal/service/ids
+            - bide/internal/service/caller
+            - bide/internal/service/listeners
+            - bide/internal/service/room
+            - bide/internal/service/history
+            - bide/internal/service/txn
+            - bide/internal/service/catalog
+            - bide/internal/service/runstate
+            - bide/internal/service/admission
+            - bide/internal/service/subject
+            - bide/internal/service/notify
+            - bide/internal/service/search
+            - bide/internal/service/archive
+            - bide/internal/service/sweep
+          deny:
+            - {pkg: bide/internal/service, desc: it stands beside or above this package}
+        service-6:
+          list-mode: lax
+          files: ["**/internal/service/{worker,query,bulk,access}/**", "!$test"]
+          allow:
+            - bide/internal/service/ids
+            - bide/internal/service/caller
+            - bide/internal/service/listeners
+            - bide/internal/service/room
+            - bide/internal/service/history
+            - bide/internal/service/txn
+            - bide/internal/service/catalog
+            - bide/internal/service/runstate
+            - bide/internal/service/admission
+            - bide/internal/service/subject
+            - bide/internal/service/notify
+            - bide/internal/service/search
+            - bide/internal/service/archive
+            - bide/internal/service/sweep
+            - bide/internal/service/trigger
+            - bide/internal/service/repeat
+            - bide/internal/service/worker/trial
+          deny:
+            - {pkg: bide/internal/service, desc: it stands beside or above this package}
         below-the-ledger:
           list-mode: lax
-          files: ["**/internal/{seam,core,base}/**", "!$test"]
+          files: ["**/internal/{apitypes,seam,core,base}/**", "!$test"]
           deny:
             - {pkg: bide/internal/ledger, desc: only the service knows the stored items}
+        without-the-stored-format:
+          list-mode: lax
+          files: ["**/internal/entry/{api,cli,console}/**", "!$test"]
+          deny:
+            - {pkg: bide/internal/ledger, desc: "the API, the CLI and the console exchange apitypes"}
+            - {pkg: bide/internal/service/txn, desc: only the service commits}
         engine:
           list-mode: lax
           files: ["**/internal/core/engine/**", "!$test"]
@@ -75,6 +167,7 @@ linters:
           list-mode: lax
           files: ["**/internal/{core,base}/**", "!$test"]
           deny:
+            - {pkg: bide/internal/apitypes, desc: the API's types stand on the core}
             - {pkg: bide/internal/seam, desc: the core and what it stands on are pure}
             - {pkg: github.com/aws, desc: the core and what it stands on are pure}
         below-the-engine:

@@ -88,7 +88,7 @@ func (d *smallDisk) serve(t *testing.T, bide *installation) (stop func()) {
 	working.Go(func() { waker.Run(ctx) })
 	return sync.OnceFunc(func() {
 		front.Close()
-		svc.Drain()
+		svc.Workers.Drain()
 		cancel()
 		working.Wait()
 		check(t, data.Close())

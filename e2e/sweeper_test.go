@@ -23,7 +23,7 @@ import (
 func TestSweepRecoversAnItemWhoseValueIsInTheBucket(t *testing.T) {
 	c, s := connectToStack(t, swept)
 	// The worker deletes the kick of an empty queue, whatever its value.
-	key := store.Key{Partition: ledger.QueuePartition(c.unique, "throttle", "key"), Sort: ledger.KickSort}
+	key := store.Key{Partition: ledger.QueuePartition(c.unique, "throttle", "key"), Sort: ledger.DispatchSort}
 	_, err := s.store().Commit(t.Context(), store.Put(store.Item{Key: key, Value: []byte(c.unique + largeBody), Due: time.Now(), Expires: tomorrow()}))
 	check(t, err)
 	s.poll(t, "the item and its objects to go", func() bool {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/runtime/local"
-	"bide/internal/service"
 )
 
 // stored FILE [SOURCE] puts a workflow into the data folder as another version of Bide might have:
@@ -19,7 +19,7 @@ func stored(ts *testscript.TestScript, _ bool, args []string) {
 	w.Source = ts.ReadFile(args[len(args)-1])
 	runtime, err := local.Open(local.Config{Folder: local.Folder(ts.MkAbs(".bide")), Log: slog.New(slog.DiscardHandler)})
 	ts.Check(err)
-	_, err = runtime.Service.Apply(context.Background(), w, service.ApplyOptions{FromFile: true})
+	_, err = runtime.Service.Workflows.Apply(context.Background(), w, apitypes.ApplyOptions{FromFile: true})
 	ts.Check(err)
 	ts.Check(runtime.Close())
 }

@@ -14,8 +14,8 @@ func main() {
 	aws.Start(func(_ context.Context, runtime aws.Runtime) (handler, error) {
 		service, store := runtime.Service(nil), runtime.Store()
 		return func(ctx context.Context) error {
-			_, err := service.Sweep(ctx, runtime.SweepAfter)
-			return errors.Join(err, store.DeleteLooseObjects(ctx), service.StartLinkJob(ctx))
+			_, err := service.Sweeper.Sweep(ctx, runtime.SweepAfter)
+			return errors.Join(err, store.DeleteLooseObjects(ctx), service.Links.StartJob(ctx))
 		}, nil
 	})
 }

@@ -13,6 +13,6 @@ import (
 func main() {
 	aws.Start(func(_ context.Context, runtime aws.Runtime) (trigger.Handler, error) {
 		service := runtime.Service(nil)
-		return trigger.Handler{Hooks: gateway.New(hooks.New(service)), Bus: service.Bus}, nil
+		return trigger.Handler{Hooks: gateway.New(hooks.New(service)), Bus: service.Bus.Send}, nil
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
@@ -99,22 +100,22 @@ func (r *rig) play(document string, paused bool, runs int) {
 	})
 	w, _, err := workflow.Parse("workflow.yaml", []byte(document))
 	r.must(err)
-	_, err = s.Apply(ctx, w, service.ApplyOptions{})
+	_, err = s.Workflows.Apply(ctx, w, apitypes.ApplyOptions{})
 	r.must(err)
 	if paused {
-		_, err = s.Pause(ctx, w.Name)
+		_, err = s.Workflows.Pause(ctx, w.Name)
 		r.must(err)
 	}
 	var ids []string
 	for range runs {
-		hook, err := s.Hook(ctx, w.Name)
+		hook, err := s.Webhooks.Find(ctx, w.Name)
 		r.must(err)
-		admitted, err := hook.Deliver(ctx, service.Request{Body: r.order(), Header: r.payloads.webhookHeader()})
+		admitted, err := hook.Deliver(ctx, apitypes.Request{Body: r.order(), Header: r.payloads.webhookHeader()})
 		r.must(err)
 		ids = append(ids, admitted.Run)
 	}
 	if paused {
-		_, err = s.Unpause(ctx, w.Name, ledger.RunNow)
+		_, err = s.Workflows.Unpause(ctx, w.Name, apitypes.RunNow)
 		r.must(err)
 	}
 	for ; len(r.wakes) > 0; r.wakes = r.wakes[1:] {

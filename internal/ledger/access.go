@@ -3,30 +3,18 @@ package ledger
 import (
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/seam/store"
 )
-
-// Role is what a token may do.
-type Role string
-
-// The roles, each of which may do all that the one before may.
-const (
-	Viewer   Role = "viewer"
-	Operator Role = "operator"
-	Admin    Role = "admin"
-)
-
-// Roles lists the roles from the weakest up.
-var Roles = []Role{Viewer, Operator, Admin}
 
 // Tokens is the partition of API tokens, each under the Digest of its secret.
 const Tokens = "tokens"
 
 // Token is an API token, without its secret.
 type Token struct {
-	Name      string    `cbor:"1,keyasint"`
-	Role      Role      `cbor:"2,keyasint"`
-	CreatedAt time.Time `cbor:"3,keyasint"`
+	Name      string        `cbor:"1,keyasint"`
+	Role      apitypes.Role `cbor:"2,keyasint"`
+	CreatedAt time.Time     `cbor:"3,keyasint"`
 }
 
 // AuditGroup lists the audit trail in the index All.
@@ -53,6 +41,17 @@ const (
 	VarPrefix    = "var/"
 	SecretPrefix = "secret/"
 )
+
+// InstallationKey is that of the head of Installation.
+var InstallationKey = store.Key{Partition: Installation, Sort: Head}
+
+// VarKey is that of a variable.
+func VarKey(name string) store.Key { return store.Key{Partition: Installation, Sort: VarPrefix + name} }
+
+// SecretKey is that of a secret that is kept locally.
+func SecretKey(name string) store.Key {
+	return store.Key{Partition: Installation, Sort: SecretPrefix + name}
+}
 
 // Text is the value of a variable or a secret.
 type Text struct {

@@ -60,6 +60,15 @@ func Get[T any](ctx context.Context, s store.Store, key store.Key) (*T, store.Ve
 	return v, item.Version, err
 }
 
+// Require reads an item whose absence is a fault.
+func Require[T any](ctx context.Context, s store.Store, key store.Key) (*T, error) {
+	item, err := s.Get(ctx, key)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s %s: %w", key.Partition, key.Sort, err)
+	}
+	return Decode[T](item)
+}
+
 // Put returns the write that stores v.
 func Put[T any](key store.Key, v *T) store.Write {
 	return store.Put(store.Item{Key: key, Value: Encode(v)})

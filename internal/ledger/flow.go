@@ -8,23 +8,22 @@ import (
 	"bide/internal/seam/store"
 )
 
-// Stage is how far a run that has not started has come. The stages are passed in this order.
+// Stage is how far a run that has not started has come. Package admission has the order of the stages.
 type Stage int
 
-// The stages. A run at Cleared may start. The throttle comes last, so that starts are evenly
-// spaced; the pace is the same throttle once before the slot, so that a run seldom waits with one.
+// The stages. A run at Cleared may start.
 const (
-	AtPause Stage = iota + 1
-	Debouncing
-	AtDelay
-	AtPace
-	InPaceQueue
-	AtSlot
-	InSlotQueue
-	AtThrottle
-	InThrottleQueue
-	AtRecheck
-	Cleared Stage = 0
+	AtPause         Stage = 1
+	Debouncing      Stage = 2
+	AtDelay         Stage = 3
+	AtPace          Stage = 4
+	InPaceQueue     Stage = 5
+	AtSlot          Stage = 6
+	InSlotQueue     Stage = 7
+	AtThrottle      Stage = 8
+	InThrottleQueue Stage = 9
+	AtRecheck       Stage = 10
+	Cleared         Stage = 0
 )
 
 // Flow is a run's place in flow control. Each key is a Digest, and empty where that control does not apply.
@@ -56,11 +55,11 @@ type Hold struct {
 // QueueKind is the kind of a queue's partition.
 const QueueKind = "queue"
 
-// The items of a queue. Whoever changes what its dispatcher would decide puts the kick, which is the due item.
+// The items of a queue. Whoever changes what its dispatcher would decide puts the item at DispatchSort, which is the one that is due.
 const (
-	KickSort    = "kick"
-	PlacePrefix = "place/"
-	SlotPrefix  = "slot/"
+	DispatchSort = "kick"
+	PlacePrefix  = "place/"
+	SlotPrefix   = "slot/"
 )
 
 // QueuePartition holds the runs that share a key of one of a workflow's controls.
@@ -78,6 +77,9 @@ func PlaceKey(queue string, run *Run) store.Key {
 	}
 	return store.Key{Partition: queue, Sort: PlacePrefix + run.ID}
 }
+
+// SlotKey is that of the slot that a run holds under a concurrency limit.
+func SlotKey(queue, run string) store.Key { return store.Key{Partition: queue, Sort: SlotPrefix + run} }
 
 // RunAt returns the id of the run whose place it is.
 func RunAt(place store.Key) string { return strings.TrimPrefix(place.Sort[len(PlacePrefix):], inFront) }

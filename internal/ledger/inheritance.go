@@ -88,6 +88,18 @@ func ReadInherited(ctx context.Context, s store.Store, run *Run, steps map[strin
 	})
 }
 
+// GetHandover reads what a run was handed under a name, which is zero if it was handed nothing.
+func GetHandover(ctx context.Context, s store.Store, run *Run, name string) (Handover, error) {
+	if run.InheritedPages == 0 {
+		return Handover{}, nil
+	}
+	page, _, err := Get[InheritedPage](ctx, s, run.InheritedKey(name))
+	if err != nil {
+		return Handover{}, err
+	}
+	return page.Steps[name], nil
+}
+
 // Forward names the run that now takes the callbacks whose URLs name an earlier one.
 type Forward struct {
 	Run string `cbor:"1,keyasint"`

@@ -3,56 +3,35 @@ package ledger
 import (
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/seam/store"
 )
 
-// Filter selects runs. Each zero field selects all.
+// Filter is the stored form of an apitypes.RunFilter. The two convert into each other, so they cannot drift apart.
 type Filter struct {
 	Workflow string          `cbor:"1,keyasint,omitempty"`
 	Statuses []engine.Status `cbor:"2,keyasint,omitempty"`
-	// Step is where the run failed or is parked.
-	Step string `cbor:"3,keyasint,omitempty"`
-	// Error is an error's code, or a part of the run's reason.
-	Error string `cbor:"4,keyasint,omitempty"`
-	// Since and Until bound when the run was triggered, inclusively and exclusively.
-	Since time.Time `cbor:"5,keyasint,omitzero"`
-	Until time.Time `cbor:"6,keyasint,omitzero"`
+	Step     string          `cbor:"3,keyasint,omitempty"`
+	Error    string          `cbor:"4,keyasint,omitempty"`
+	Since    time.Time       `cbor:"5,keyasint,omitzero"`
+	Until    time.Time       `cbor:"6,keyasint,omitzero"`
 }
 
-// Action is what a job does to each run.
-type Action string
-
-// The actions. The last three are Bide's own: two make runs look again at a workflow that has changed, and one completes Links.
+// The actions of Bide's own jobs, which no caller can ask for.
 const (
-	CancelRuns  Action = "cancel"
-	RerunRuns   Action = "rerun"
-	ResumeRuns  Action = "resume"
-	ReleaseRuns Action = "release"
-	WakeRuns    Action = "wake"
-	WakeHeld    Action = "wake_held"
-	LinkRuns    Action = "link"
-)
-
-// Retries says whether the action does a run's work again.
-func (a Action) Retries() bool { return a == RerunRuns || a == ResumeRuns }
-
-// JobStatus is how far a job is.
-type JobStatus string
-
-// The statuses of a job.
-const (
-	JobCounting JobStatus = "counting"
-	JobRunning  JobStatus = "running"
-	JobDone     JobStatus = "done"
-	JobStopped  JobStatus = "stopped"
+	// WakeRuns and WakeHeld make runs look again at a workflow that has changed.
+	WakeRuns apitypes.Action = "wake"
+	WakeHeld apitypes.Action = "wake_held"
+	// LinkRuns completes Links.
+	LinkRuns apitypes.Action = "link"
 )
 
 // Job acts on many runs, a slice at a time.
 type Job struct {
-	Action Action    `cbor:"1,keyasint"`
-	Filter Filter    `cbor:"2,keyasint"`
-	Status JobStatus `cbor:"3,keyasint"`
+	Action apitypes.Action    `cbor:"1,keyasint"`
+	Filter Filter             `cbor:"2,keyasint"`
+	Status apitypes.JobStatus `cbor:"3,keyasint"`
 	// Rate, unless zero, is how many runs a second.
 	Rate   float64 `cbor:"4,keyasint,omitempty"`
 	DryRun bool    `cbor:"5,keyasint,omitempty"`
@@ -94,6 +73,9 @@ type Job struct {
 	// Rename goes with Current. It gives a step's new id, or "" for one that is gone.
 	Rename map[string]string `cbor:"26,keyasint,omitempty"`
 }
+
+// Moves says whether the job puts its runs on their workflows' current versions.
+func (j *Job) Moves() bool { return j.Action == apitypes.ResumeRuns && j.Current }
 
 // Counted is a page of the runs that a job has counted, newest first.
 type Counted struct {

@@ -7,27 +7,35 @@ import (
 	"bide/internal/seam/store"
 )
 
-// CurrentRun is GetRun with the state brought up to the journal's end.
+// CurrentRun is GetRun with the state brought up to the journal's end. Only under a lease can the journal be ahead of the header.
 func CurrentRun(ctx context.Context, s store.Store, id string) (*Run, error) {
 	run, err := GetRun(ctx, s, id)
-	for err == nil && run != nil && run.Lease != (Lease{}) {
+	if err != nil {
+		return nil, err
+	}
+	for run != nil && run.Leased() {
 		var tail []*engine.Entry
-		if err := Entries(ctx, s, id, run.State.Entries, -1, func(_ int, e *engine.Entry) error {
+		err := Entries(ctx, s, id, run.State.Entries, -1, func(_ int, e *engine.Entry) error {
 			tail = append(tail, e)
 			return nil
-		}); err != nil || len(tail) == 0 {
+		})
+		if err != nil || len(tail) == 0 {
 			return run, err
 		}
 		// The entries follow from this header only if no other was written meanwhile.
-		version := run.Stored.Version
-		if run, err = GetRun(ctx, s, id); err == nil && run != nil && run.Stored.Version == version {
+		again, err := GetRun(ctx, s, id)
+		if err != nil {
+			return nil, err
+		}
+		if again != nil && again.Stored.Version == run.Stored.Version {
 			for _, entry := range tail {
 				run.State.Apply(entry)
 			}
-			break
+			return run, nil
 		}
+		run = again
 	}
-	return run, err
+	return run, nil
 }
 
 // Entries visits a journal's entries from one number up to, and without, another. A negative one means the end.
@@ -58,6 +66,22 @@ func Entries(ctx context.Context, s store.Store, run string, from, to int, visit
 		}
 		if len(items) < r.Limit {
 			break
+		}
+	}
+	return nil
+}
+
+// EntriesInParts is Entries for a journal whose entries may be large. Going by the size of
+// the average entry, it holds about so many bytes at once. Its range must have an end.
+func EntriesInParts(ctx context.Context, s store.Store, run *Run, from, to, bytes int, visit func(int, *engine.Entry) error) error {
+	parts := run.State.Totals.Bytes/bytes + 1
+	if parts == 1 {
+		return Entries(ctx, s, run.ID, from, to, visit)
+	}
+	entries := max(run.State.Entries/parts, 1)
+	for ; from < to; from += entries {
+		if err := Entries(ctx, s, run.ID, from, min(from+entries, to), visit); err != nil {
+			return err
 		}
 	}
 	return nil

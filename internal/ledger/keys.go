@@ -52,6 +52,12 @@ func InRun(id, sort string) store.Key { return store.Key{Partition: RunKind + "/
 // EntrySort is the sort key of a journal's entry.
 func EntrySort(number int) string { return EntryPrefix + padded(number) }
 
+// CallbackKey is that of the callback of a run's step.
+func CallbackKey(run, firstPath string) store.Key { return InRun(run, CallbackPrefix+firstPath) }
+
+// ChildKey is where a child leaves its result for its parent's step.
+func ChildKey(parent, path string) store.Key { return InRun(parent, ChildPrefix+path) }
+
 // PageKey is that of a page of a loop's list.
 func PageKey(run, list string, number int) store.Key {
 	return InRun(run, PagePrefix+list+"/"+strconv.Itoa(number))

@@ -7,11 +7,14 @@ import (
 
 // The listing indexes. Those by status are sparse, so that claiming a new run and ending it well changes neither.
 const (
-	All store.Index = iota
-	ByOwner
-	ByStatus
-	ByOwnerAndStatus
+	All              store.Index = 0
+	ByOwner          store.Index = 1
+	ByStatus         store.Index = 2
+	ByOwnerAndStatus store.Index = 3
 )
+
+// RecordsGroup lists records in the index All. Followed by "/" and a type, it lists those of that type in ByOwner.
+const RecordsGroup = "records"
 
 // listed says whether the run is in the indexes by status. One that is only waiting for a worker is not.
 func (r *Run) listed() bool {

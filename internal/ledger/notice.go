@@ -34,8 +34,8 @@ type Recipient struct {
 	Address string `cbor:"2,keyasint"`
 }
 
-// Gate exists while a workflow's incidents are gathered for a digest.
-type Gate struct {
+// DigestWindow exists while a workflow's incidents are gathered for a digest.
+type DigestWindow struct {
 	Timer Timer `cbor:"1,keyasint"`
 	// Count and Latest cover the markers that have been taken in so far.
 	Count    int      `cbor:"2,keyasint,omitempty"`
@@ -46,12 +46,12 @@ type Gate struct {
 // NoticeKey is that of a notice.
 func NoticeKey(id string) store.Key { return store.Key{Partition: NoticeKind + "/" + id, Sort: Head} }
 
-// GateKey is that of the gate for one occasion of a workflow.
-func GateKey(name string, on workflow.Occasion) store.Key {
+// DigestWindowKey is that of the window for one occasion of a workflow.
+func DigestWindowKey(name string, on workflow.Occasion) store.Key {
 	return store.Key{Partition: fmt.Sprintf("%s/%s/%s", DigestKind, name, on), Sort: Head}
 }
 
-// MarkerPartition is one shard of the incidents behind a gate.
+// MarkerPartition is one shard of the incidents in a window.
 func MarkerPartition(name string, on workflow.Occasion, shard int) string {
 	return fmt.Sprintf("%s/%s/%s/%d", MarkerKind, name, on, shard)
 }

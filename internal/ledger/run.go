@@ -6,41 +6,22 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
 )
 
-// Source is what started a run.
-type Source string
-
-// The sources.
-const (
-	FromWebhook  Source = "webhook"
-	FromEvent    Source = "event"
-	FromSchedule Source = "schedule"
-	FromRecord   Source = "record"
-	FromManual   Source = "manual"
-	FromCall     Source = "call"
-	FromRerun    Source = "rerun"
-	FromRestart  Source = "restart"
-)
-
-// Triggered says whether the workflow's trigger asked for the run, and not a person or another run.
-func (s Source) Triggered() bool {
-	return s == FromWebhook || s == FromEvent || s == FromSchedule || s == FromRecord
-}
-
 // Run is a run's header: small, and the item on which every race is settled.
 type Run struct {
-	ID       string        `cbor:"-"`
-	Workflow string        `cbor:"1,keyasint"`
-	Version  int           `cbor:"2,keyasint"`
-	Status   engine.Status `cbor:"3,keyasint"`
-	Source   Source        `cbor:"4,keyasint"`
-	Parent   string        `cbor:"5,keyasint,omitempty"`
-	Reason   string        `cbor:"6,keyasint,omitempty"`
+	ID       string          `cbor:"-"`
+	Workflow string          `cbor:"1,keyasint"`
+	Version  int             `cbor:"2,keyasint"`
+	Status   engine.Status   `cbor:"3,keyasint"`
+	Source   apitypes.Source `cbor:"4,keyasint"`
+	Parent   string          `cbor:"5,keyasint,omitempty"`
+	Reason   string          `cbor:"6,keyasint,omitempty"`
 
 	TriggeredAt time.Time `cbor:"7,keyasint"`
 	StartedAt   time.Time `cbor:"8,keyasint,omitzero"`
@@ -69,8 +50,8 @@ type Run struct {
 	Trial  Trial `cbor:"51,keyasint,omitempty"`
 	Timer  Timer `cbor:"21,keyasint,omitzero"`
 
-	// Pokes lists the paths of steps whose subjects have news.
-	Pokes []string `cbor:"22,keyasint,omitempty"`
+	// News lists the paths of steps whose subjects have news.
+	News []string `cbor:"22,keyasint,omitempty"`
 	// Cancel, unless empty, asks the run's worker to cancel it for that reason.
 	Cancel string `cbor:"23,keyasint,omitempty"`
 	Hold   *Hold  `cbor:"24,keyasint,omitempty"`
@@ -84,9 +65,10 @@ type Run struct {
 	// ResumedBy is the last bulk job that resumed the run.
 	ResumedBy string `cbor:"29,keyasint,omitempty"`
 
-	// Chores are done in order; ChoreAfter is the last item that the first one has dealt with.
-	Chores     []Chore `cbor:"30,keyasint,omitempty"`
-	ChoreAfter string  `cbor:"31,keyasint,omitempty"`
+	// Outbox has the effects of the whole run, which follow those of its steps in State. They are done
+	// in order, and OutboxAfter is the last of the run's items that the first one has dealt with.
+	Outbox      []Effect `cbor:"30,keyasint,omitempty"`
+	OutboxAfter string   `cbor:"31,keyasint,omitempty"`
 	// ItemsExpire, unless zero, is when the store may delete the run's other items by itself.
 	ItemsExpire time.Time `cbor:"32,keyasint,omitzero"`
 	// KeepUntil is the end of an ended run's retention.
@@ -99,6 +81,8 @@ type Run struct {
 	ReleasedBy string `cbor:"37,keyasint,omitempty"`
 	// Successor is the run that has rerun or restarted this one.
 	Successor string `cbor:"38,keyasint,omitempty"`
+	// CancelledBy is the bulk job that has cancelled the run, or has asked its worker to.
+	CancelledBy string `cbor:"39,keyasint,omitempty"`
 
 	// FirstRun, unless empty, is the first of the runs that this one repeats. Its id stands in callback URLs.
 	FirstRun string `cbor:"60,keyasint,omitempty"`
@@ -139,19 +123,26 @@ type Timer struct {
 	Generation int        `cbor:"3,keyasint,omitempty"`
 }
 
-// Chore is work that a run needs apart from its steps.
-type Chore int
+// Next returns the timer that takes this one's place.
+func (t Timer) Next(at time.Time, cause wake.Cause) Timer {
+	return Timer{At: at, Cause: cause, Generation: t.Generation + 1}
+}
 
-// The chores.
+// Effect is work that a run needs apart from its steps.
+type Effect int
+
+// The effects.
 const (
-	TellParent Chore = iota + 1
-	Notify
+	// TellParent leaves the run's result with the parent that waits for it.
+	TellParent Effect = 1
+	// Notify reports the run's end to its workflow's recipients.
+	Notify Effect = 2
 	// Scrub deletes the data that the run's log level does not keep.
-	Scrub
+	Scrub Effect = 3
 	// Pin keeps the store from expiring the run's items.
-	Pin
+	Pin Effect = 4
 	// Erase deletes the run.
-	Erase
+	Erase Effect = 5
 )
 
 // Write stores the header, if nobody has changed it since it was read.
@@ -173,21 +164,57 @@ func (r *Run) Write() store.Write {
 // Cleared says that nothing keeps the run from starting: no hold, no queue and no stage before them.
 func (r *Run) Cleared() bool { return r.Stage == Cleared && r.Hold == nil }
 
-// Poke notes that the subject of the step at path has news.
-func (r *Run) Poke(path string) {
-	if !slices.Contains(r.Pokes, path) {
-		r.Pokes = append(r.Pokes, path)
+// NoteNews notes that the subject of the step at path has news.
+func (r *Run) NoteNews(path string) {
+	if !slices.Contains(r.News, path) {
+		r.News = append(r.News, path)
 	}
 }
+
+// Leased says whether a worker has the run, or had it when it died.
+func (r *Run) Leased() bool { return r.Lease != Lease{} }
+
+// MarkParked shows the run as standing still, for a reason, until a time that may be zero.
+func (r *Run) MarkParked(status engine.Status, reason string, until time.Time) {
+	r.Status = status
+	r.Reason = reason
+	r.WakeAt = until
+}
+
+// MarkRunning shows the run as at work.
+func (r *Run) MarkRunning() { r.MarkParked(engine.Running, "", time.Time{}) }
+
+// MarkQueued shows the run as waiting only for a worker.
+func (r *Run) MarkQueued() { r.MarkParked(engine.Queued, "", time.Time{}) }
+
+// Owe adds an effect to the outbox, unless it is there.
+func (r *Run) Owe(effect Effect) {
+	if !slices.Contains(r.Outbox, effect) {
+		r.Outbox = append(r.Outbox, effect)
+	}
+}
+
+// BeingErased says whether the deletion of the run's items has begun.
+func (r *Run) BeingErased() bool { return len(r.Outbox) > 0 && r.Outbox[0] == Erase }
 
 // Resume makes an ended run ready to go on.
 func (r *Run) Resume() {
 	r.State = *r.State.Resume()
+	r.MarkQueued()
+
+	r.Takeovers = 0
+	r.Blamed = 0
+	r.Trial = NoTrial
+
+	// It needs its slot back, but a throttle counts starts, and it has started already.
+	r.Stage = AtSlot
+	r.Flow.Throttle = ""
 	r.Flow.GiveUpAt = time.Time{}
-	r.Status, r.Reason, r.Takeovers = engine.Queued, "", 0
-	r.Blamed, r.Trial = 0, NoTrial
-	r.Stage, r.Flow.Throttle = AtSlot, "" // it needs its slot back, but it has started already
-	r.EndedAt, r.KeepUntil, r.RestartAt, r.AnswerBy = time.Time{}, time.Time{}, time.Time{}, time.Time{}
+
+	r.EndedAt = time.Time{}
+	r.KeepUntil = time.Time{}
+	r.RestartAt = time.Time{}
+	r.AnswerBy = time.Time{}
 }
 
 // Own gives a write to another of the run's items the run's expiry.
@@ -198,8 +225,8 @@ func (r *Run) Own(w store.Write) store.Write {
 
 // Gone says whether the run is past its retention, though the store may still have it.
 func (r *Run) Gone(now time.Time) bool {
-	erasing := len(r.Chores) > 0 && r.Chores[0] == Erase
-	return erasing || !r.Stored.Expires.IsZero() && r.Stored.Expires.Before(now)
+	expired := !r.Stored.Expires.IsZero() && r.Stored.Expires.Before(now)
+	return expired || r.BeingErased()
 }
 
 // Wake returns the run's wake for a timer.
@@ -212,7 +239,7 @@ func (r *Run) Wake(t Timer) wake.Wake {
 	return w
 }
 
-// Share puts each workflow's runs in a lane, and weighs a run by how much of its data a worker may have to hold.
+// Share counts a run against its workflow, and weighs a run by how much of its data a worker may have to hold.
 func (r *Run) Share() wake.Share {
 	return wake.Share{Owner: r.Workflow, Weight: 1 + min(r.State.Totals.Bytes>>16, 64)}
 }
@@ -224,7 +251,8 @@ func DecodeRun(item store.Item) (*Run, error) {
 		return nil, err
 	}
 	_, run.ID = Kind(item.Key)
-	run.Due, run.Stored = item.Due, item
+	run.Due = item.Due
+	run.Stored = item
 	return run, nil
 }
 

@@ -34,12 +34,12 @@ type CallbackState int
 
 // The states. A callback whose wait has not begun is open.
 const (
-	CallbackOpen CallbackState = iota
-	CallbackAnswered
-	CallbackExpired
-	CallbackClosed
+	CallbackOpen     CallbackState = 0
+	CallbackAnswered CallbackState = 1
+	CallbackExpired  CallbackState = 2
+	CallbackClosed   CallbackState = 3
 	// CallbackLost is closed since another branch has won its race.
-	CallbackLost
+	CallbackLost CallbackState = 4
 )
 
 // Callback is the item on which a callback's POSTs and its timeout race.

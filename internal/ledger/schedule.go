@@ -41,3 +41,8 @@ type CalendarHead struct {
 	Timezone    string    `cbor:"2,keyasint"`
 	UpdatedAt   time.Time `cbor:"3,keyasint"`
 }
+
+// CalendarDocumentKey is that of a calendar's document, which is a Version.
+func CalendarDocumentKey(name string) store.Key {
+	return store.Key{Partition: CalendarPartition(name), Sort: Head}
+}

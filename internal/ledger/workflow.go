@@ -1,36 +1,27 @@
 package ledger
 
-import "time"
+import (
+	"time"
 
-// Choice is what happens to held runs when their delayed start is removed or their workflow disabled.
-type Choice string
-
-// The choices.
-const (
-	RunNow   Choice = "run_now"
-	RunAtEnd Choice = "run_at_end"
-	Never    Choice = "never"
+	"bide/internal/apitypes"
 )
-
-// Choices lists them, for whatever offers or checks one.
-var Choices = []Choice{RunNow, RunAtEnd, Never}
 
 // Occasion is the change for which a choice was made.
 type Occasion int
 
 // The occasions.
 const (
-	DelayRemoved Occasion = iota + 1
-	Disabled
-	Deleted
-	Unpaused
+	DelayRemoved Occasion = 1
+	Disabled     Occasion = 2
+	Deleted      Occasion = 3
+	Unpaused     Occasion = 4
 )
 
 // Decision is a run_now or never that was chosen.
 type Decision struct {
-	Choice Choice    `cbor:"1,keyasint"`
-	On     Occasion  `cbor:"2,keyasint"`
-	At     time.Time `cbor:"3,keyasint,omitzero"`
+	Choice apitypes.Choice `cbor:"1,keyasint"`
+	On     Occasion        `cbor:"2,keyasint"`
+	At     time.Time       `cbor:"3,keyasint,omitzero"`
 }
 
 // Workflow is a workflow's head, which every trigger reads. It outlives
@@ -53,6 +44,25 @@ type Workflow struct {
 
 // Exists says whether the head is that of a workflow that has not been deleted.
 func (w *Workflow) Exists() bool { return w.Version > 0 && !w.Deleted }
+
+// DecisionsMade counts all the decisions so far, the forgotten ones too.
+func (w *Workflow) DecisionsMade() int { return w.Forgotten + len(w.Decisions) }
+
+// DecisionFor returns the first decision since a run was held that concerns such a hold, or the zero one.
+func (w *Workflow) DecisionFor(hold *Hold) Decision {
+	// The end of a pause does not concern a run that a delayed start holds, nor the other way round.
+	unrelated := Unpaused
+	if hold.Until.IsZero() {
+		unrelated = DelayRemoved
+	}
+	first := min(max(hold.Decisions-w.Forgotten, 0), len(w.Decisions))
+	for _, decision := range w.Decisions[first:] {
+		if decision.On != unrelated {
+			return decision
+		}
+	}
+	return Decision{}
+}
 
 // Version is one version of a workflow. It never changes.
 type Version struct {

@@ -8,23 +8,23 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
-	"bide/internal/service"
 )
 
 // inBulk has, for each action, a workflow whose runs it applies to.
-var inBulk = map[ledger.Action]string{
-	ledger.CancelRuns:  hooked + "steps: [{id: a, wait: {for: 9d}}]",
-	ledger.ReleaseRuns: hooked + "steps: [{id: a, set: 1}]\nsettings: {delayed_start: {name: Later, always: 5d}}",
-	ledger.ResumeRuns:  hooked + "steps: [{id: a, wait: {event: e, timeout: 10m}}]",
-	ledger.RerunRuns:   hooked + "steps: [{id: a, wait: {event: e, timeout: 10m}}]",
+var inBulk = map[apitypes.Action]string{
+	apitypes.CancelRuns:  hooked + "steps: [{id: a, wait: {for: 9d}}]",
+	apitypes.ReleaseRuns: hooked + "steps: [{id: a, set: 1}]\nsettings: {delayed_start: {name: Later, always: 5d}}",
+	apitypes.ResumeRuns:  hooked + "steps: [{id: a, wait: {event: e, timeout: 10m}}]",
+	apitypes.RerunRuns:   hooked + "steps: [{id: a, wait: {event: e, timeout: 10m}}]",
 }
 
 // startBulk starts a job on that many runs. Its worker has not begun when it returns.
-func (r *rig) startBulk(action ledger.Action, runs int, beforeCommit func([]store.Write) error) (service.Job, []string) {
+func (r *rig) startBulk(action apitypes.Action, runs int, beforeCommit func([]store.Write) error) (apitypes.Job, []string) {
 	r.Helper()
 	r.apply(inBulk[action])
 	ids := make([]string, runs)
@@ -33,7 +33,7 @@ func (r *rig) startBulk(action ledger.Action, runs int, beforeCommit func([]stor
 	}
 	r.pass(time.Hour)
 	r.wakesLost.Store(true)
-	job, err := r.Bulk(r.ctx, service.BulkRequest{Action: action, Rate: 10_000})
+	job, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: action, Rate: 10_000})
 	r.must(err)
 	r.wakesLost.Store(false)
 	r.pass(3 * time.Minute)
@@ -41,10 +41,10 @@ func (r *rig) startBulk(action ledger.Action, runs int, beforeCommit func([]stor
 	return job, ids
 }
 
-func (r *rig) expectDone(job service.Job, done, refused int) {
+func (r *rig) expectDone(job apitypes.Job, done, refused int) {
 	r.Helper()
-	job, err := r.Job(r.ctx, job.ID)
-	if r.must(err); job.Status != ledger.JobDone || job.Done != done || job.Refused != refused {
+	job, err := r.Jobs.Get(r.ctx, job.ID)
+	if r.must(err); job.Status != apitypes.JobDone || job.Done != done || job.Refused != refused {
 		r.Errorf("want %d done and %d refused, got %+v", done, refused, job)
 	}
 }
@@ -86,10 +86,10 @@ func TestAJobCountsWhatAWorkerDidBeforeItDied(t *testing.T) {
 
 func TestAJobThatIsTakenUpAgainSparesARunThatNoLongerMatches(t *testing.T) {
 	withRig(t, func(r *rig) {
-		job, ids := r.startBulk(ledger.CancelRuns, 12, r.dieAt(6))
+		job, ids := r.startBulk(apitypes.CancelRuns, 12, r.dieAt(6))
 		r.sweep()
 		r.pass(5 * time.Minute)
-		r.must(r.Cancel(r.ctx, ids[0]))
+		r.must(r.Runs.Cancel(r.ctx, ids[0]))
 		r.sweep()
 		r.expectDone(job, 11, 0)
 	})
@@ -145,7 +145,7 @@ func TestCancellingAQueueInBulkStartsNoneOfIt(t *testing.T) {
 			}
 			return nil
 		}))
-		job, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.CancelRuns, Rate: 10_000})
+		job, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.CancelRuns, Rate: 10_000})
 		r.must(err)
 		r.pass(time.Minute)
 		if r.expectDone(job, 8, 0); len(r.made()) != 1 {

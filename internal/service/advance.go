@@ -3,72 +3,55 @@ package service
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"bide/internal/base/budget"
+	"bide/internal/base/times"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
 )
 
-const (
-	// recheckEvery is how soon a worker in a long attempt notices a cancel from another process.
-	recheckEvery = 2 * time.Second
-	// deadlineMargin leaves time to store a last result and hand over.
-	deadlineMargin = 10 * time.Second
-)
+// handler does whatever is due for a wake's item, which may be nothing.
+type handler func(context.Context, wake.Wake) error
 
 // Advance does whatever is due for the wake's item, which may be nothing. It hands
 // over before ctx's deadline. After an error the item is still due, and it may be called again.
+//
+// One goroutine of the process works on a partition at a time. A second call returns at once, and the first looks again for it.
 func (s *Service) Advance(ctx context.Context, w wake.Wake) error {
-	if early := w.At.Sub(s.now()); early > 0 && early <= wake.Early {
-		if err := sleep(ctx, early); err != nil {
+	if early := w.At.Sub(s.Now()); early > 0 && early <= wake.Early {
+		if err := times.Sleep(ctx, early); err != nil {
 			return err
 		}
 	}
-	nudges := s.working.listen(w.Key.Partition)
-	if nudges == nil {
+	partition := w.Key.Partition
+	interrupts := s.working.Listen(partition)
+	if interrupts == nil {
 		return nil
 	}
 	left := false
 	defer func() {
 		if !left {
-			s.working.leave(w.Key.Partition)
+			s.working.Leave(partition)
 		}
 	}()
 	for !left {
-		if err := s.handle(ctx, w, nudges); err != nil {
+		if err := s.handle(ctx, w, interrupts); err != nil || s.Workers.Draining() {
 			return err
 		}
-		if s.draining.Load() {
-			break
-		}
-		left = s.working.leaveUnlessNudged(w.Key.Partition)
+		left = s.working.TryLeave(partition)
 	}
 	return nil
 }
 
-// ShareOf returns what the work for an item counts against. Other items than runs have a lane for each kind.
-func (s *Service) ShareOf(ctx context.Context, key store.Key) (wake.Share, error) {
-	kind, id := ledger.Kind(key)
-	if kind == ledger.RunKind {
-		if run, err := ledger.GetRun(ctx, s.store, id); err != nil {
-			return wake.Share{}, err
-		} else if run != nil {
-			return run.Share(), nil
-		}
-	}
-	return wake.Share{Owner: "/" + kind, Weight: 1}, nil
-}
-
-func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{}) error {
+func (s *Service) handle(ctx context.Context, w wake.Wake, interrupts <-chan struct{}) error {
 	kind, _ := ledger.Kind(w.Key)
 	if kind == ledger.RunKind {
-		deadline, bounded := ctx.Deadline()
-		if bounded {
-			deadline = deadline.Add(-deadlineMargin)
-		}
-		return s.drive(ctx, s.Work(w, deadline), nudges)
+		return s.Workers.Drive(ctx, w, interrupts)
+	}
+	handle, known := s.handlers[kind]
+	if !known {
+		return fmt.Errorf("a wake for %q, which is no kind of item that can be due", w.Key.Partition)
 	}
 	connection, memory := s.claimsFor(kind)
 	defer connection.Close()
@@ -76,35 +59,36 @@ func (s *Service) handle(ctx context.Context, w wake.Wake, nudges <-chan struct{
 	if err := connection.Take(ctx, 1); err != nil {
 		return err
 	}
-	ctx = budget.WithClaim(ctx, memory)
-	switch kind {
-	case ledger.RecordKind, ledger.EventKind:
-		return s.deliver(ctx, ledger.SubjectOf(w.Key))
-	case ledger.ScheduleKind:
-		return s.tick(ctx, w)
-	case ledger.QueueKind:
-		return s.dispatch(ctx, w)
-	case ledger.JobKind:
-		return s.runJob(ctx, w)
-	case ledger.NoticeKind:
-		return s.sendNotice(ctx, w)
-	case ledger.DigestKind:
-		return s.digest(ctx, w)
-	case ledger.MarkerKind:
-		return s.reopenGate(ctx, w.Key)
-	}
-	return fmt.Errorf("a wake for %q, which is no kind of item that can be due", w.Key.Partition)
+	return handle(budget.WithClaim(ctx, memory), w)
 }
 
 // claimsFor returns what the work on an item other than a run draws on. Either may be nil. A notification holds a
 // connection and reads a reply, as an attempt does, and other items evaluate the triggers of the runs that they start.
 func (s *Service) claimsFor(kind string) (connection, memory *budget.Claim) {
-	b, lane := s.config.Budget, "/"+kind
+	b, owner := s.config.Budget, ownerOf(kind)
 	switch {
 	case b == nil:
 		return nil, nil
 	case kind == ledger.NoticeKind:
-		return b.Attempts.Claim(lane), b.Transfers.Claim(lane)
+		return b.Attempts.Claim(owner), b.Transfers.Claim(owner)
 	}
-	return nil, b.Work.Claim(lane)
+	return nil, b.Work.Claim(owner)
+}
+
+// ownerOf names the share of a kind of item other than runs. No workflow can have that name.
+func ownerOf(kind string) string { return "/" + kind }
+
+// ShareOf returns what the work for an item counts against.
+func (s *Service) ShareOf(ctx context.Context, key store.Key) (wake.Share, error) {
+	kind, id := ledger.Kind(key)
+	if kind == ledger.RunKind {
+		run, err := ledger.GetRun(ctx, s.db.Store, id)
+		if err != nil {
+			return wake.Share{}, err
+		}
+		if run != nil {
+			return run.Share(), nil
+		}
+	}
+	return wake.Share{Owner: ownerOf(kind), Weight: 1}, nil
 }

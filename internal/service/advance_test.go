@@ -6,10 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/wake"
 	"bide/internal/service"
+	"bide/internal/service/worker"
 )
 
 func TestARunSpansInvocationsAndItsRuntimeAddsUpAcrossThem(t *testing.T) {
@@ -34,7 +36,7 @@ func TestAWorkerInAnotherProcessNoticesACancelWithinSeconds(t *testing.T) {
 		r.apply(hooked + "steps: [{id: a, timeout: 10m, http: {url: 'https://x.test/a?takes=9m'}}, {id: b, http: {url: 'https://x.test/b'}}]")
 		id := r.post("w", nil)
 		r.pass(100 * time.Second)
-		r.must(r.Cancel(r.ctx, id))
+		r.must(r.Runs.Cancel(r.ctx, id))
 		r.pass(3 * time.Second)
 		if calls := r.made(); len(calls) != 1 || !calls[0].cutOff {
 			r.Errorf("calls: %+v", calls)
@@ -66,7 +68,7 @@ func TestADrainFinishesTheAttemptInFlightAndLeavesTheRestDue(t *testing.T) {
 		r.apply(hooked + "steps: [{id: a, http: {url: 'https://x.test/a?takes=5s'}}, {id: b, http: {url: 'https://x.test/b'}}]")
 		r.wakesLost.Store(true)
 		id, leaving := r.post("w", nil), service.New(r.config)
-		time.AfterFunc(time.Second, leaving.Drain)
+		time.AfterFunc(time.Second, leaving.Workers.Drain)
 		r.must(leaving.Advance(r.ctx, wake.Wake{Key: ledger.RunKey(id)}))
 		if run := r.expect(id, engine.Running); run.Steps[0].Status != engine.Succeeded || len(r.made()) != 1 {
 			r.Fatalf("steps: %+v", run.Steps)
@@ -84,14 +86,14 @@ func TestAStalledWorkersResultIsRefusedAndBothCallsHaveOneKey(t *testing.T) {
 		r.wakesLost.Store(true)
 		id := r.post("w", nil)
 		r.wakesLost.Store(false)
-		stalled := r.Work(wake.Wake{Key: ledger.RunKey(id)}, time.Time{})
+		stalled := r.Workers.Work(wake.Wake{Key: ledger.RunKey(id)}, time.Time{})
 		plan, err := stalled.Step(r.ctx)
 		r.must(err)
 		r.Perform(r.ctx, plan.Start[0].Call)
 
 		r.pass(3 * time.Minute)
 		r.sweep()
-		_, err = stalled.Step(r.ctx, service.Result{Attempt: plan.Start[0], Outcome: engine.Outcome{Output: "stale"}})
+		_, err = stalled.Step(r.ctx, worker.Result{Attempt: plan.Start[0], Outcome: engine.Outcome{Output: "stale"}})
 		r.must(err)
 		run, calls := r.expect(id, engine.Waiting), r.made()
 		if !strings.Contains(string(run.Steps[0].Output), "fresh") || len(calls) != 2 || calls[0].key != calls[1].key {
@@ -120,7 +122,7 @@ func TestARunThatKillsItsWorkersFailsInTheEnd(t *testing.T) {
 func TestAfterDowntimeOnlyTheLatestTickRunsAndNoneFromWhileDisabled(t *testing.T) {
 	withRig(t, func(r *rig) {
 		scheduledAt := func() (times []string) {
-			runs, err := r.Runs(r.ctx, ledger.Filter{}, "", 10)
+			runs, err := r.History.Runs(r.ctx, apitypes.RunFilter{}, "", 10)
 			r.must(err)
 			for _, run := range runs.Items {
 				times = append(times, string(r.expect(run.ID, engine.Succeeded).Steps[0].Output))
@@ -132,10 +134,10 @@ func TestAfterDowntimeOnlyTheLatestTickRunsAndNoneFromWhileDisabled(t *testing.T
 		r.pass(5*time.Hour + 10*time.Minute)
 		r.wakesLost.Store(false)
 		r.sweep()
-		_, err := r.Disable(r.ctx, "w", "")
+		_, err := r.Workflows.Disable(r.ctx, "w", "")
 		r.must(err)
 		r.pass(3 * time.Hour)
-		_, err = r.Enable(r.ctx, "w")
+		_, err = r.Workflows.Enable(r.ctx, "w")
 		r.must(err)
 		r.pass(time.Hour)
 		if got := strings.Join(scheduledAt(), " "); got != `"2000-01-01T09:00:00Z" "2000-01-01T05:00:00Z"` {
@@ -151,7 +153,7 @@ func TestRacingWorkersNeverPassAConcurrencyLimitAndStartTheOldestFirst(t *testin
 		for range 30 {
 			ids = append(ids, r.post("w", nil))
 		}
-		queued, err := r.Runs(r.ctx, ledger.Filter{Statuses: []engine.Status{engine.Queued}}, "", 100)
+		queued, err := r.History.Runs(r.ctx, apitypes.RunFilter{Statuses: []engine.Status{engine.Queued}}, "", 100)
 		if r.must(err); len(queued.Items) < 27 {
 			r.Errorf("%d are listed as queued", len(queued.Items))
 		}

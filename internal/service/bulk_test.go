@@ -5,16 +5,16 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
-	"bide/internal/service"
 )
 
-func (r *rig) list(f ledger.Filter, limit int) (ids []string) {
+func (r *rig) list(f apitypes.RunFilter, limit int) (ids []string) {
 	r.Helper()
 	for after := ""; ; {
-		part, err := r.Runs(r.ctx, f, after, limit)
+		part, err := r.History.Runs(r.ctx, f, after, limit)
 		r.must(err)
 		for _, run := range part.Items {
 			ids = append(ids, run.ID)
@@ -46,18 +46,18 @@ func TestAListHoldsEachMatchingRunOnceNewestFirstWhateverItsPageSize(t *testing.
 			return slices.DeleteFunc(slices.Clone(all), func(id string) bool { return !slices.Contains(wanted, status[id]) })
 		}
 		for _, c := range []struct {
-			filter ledger.Filter
+			filter apitypes.RunFilter
 			want   []string
 		}{
-			{ledger.Filter{}, all},
-			{ledger.Filter{Workflow: "other"}, nil},
-			{ledger.Filter{Workflow: "w", Statuses: statuses[:3]}, with(statuses[:3]...)},
-			{ledger.Filter{Statuses: statuses[2:3]}, with(engine.Running)},
-			{ledger.Filter{Statuses: statuses[3:4]}, with(engine.Succeeded)},
-			{ledger.Filter{Step: "park"}, with(engine.Waiting)},
-			{ledger.Filter{Step: "fail", Error: "http_status"}, with(engine.Failed)},
-			{ledger.Filter{Error: "GOT 400"}, with(engine.Failed)},
-			{ledger.Filter{Since: start.Add(10 * time.Second), Until: start.Add(20 * time.Second)}, all[230:240]},
+			{apitypes.RunFilter{}, all},
+			{apitypes.RunFilter{Workflow: "other"}, nil},
+			{apitypes.RunFilter{Workflow: "w", Statuses: statuses[:3]}, with(statuses[:3]...)},
+			{apitypes.RunFilter{Statuses: statuses[2:3]}, with(engine.Running)},
+			{apitypes.RunFilter{Statuses: statuses[3:4]}, with(engine.Succeeded)},
+			{apitypes.RunFilter{Step: "park"}, with(engine.Waiting)},
+			{apitypes.RunFilter{Step: "fail", Error: "http_status"}, with(engine.Failed)},
+			{apitypes.RunFilter{Error: "GOT 400"}, with(engine.Failed)},
+			{apitypes.RunFilter{Since: start.Add(10 * time.Second), Until: start.Add(20 * time.Second)}, all[230:240]},
 		} {
 			for _, limit := range []int{1, 7, 1000} {
 				if got := r.list(c.filter, limit); !slices.Equal(got, c.want) {
@@ -75,7 +75,7 @@ func TestABulkRerunIsPacedAndASliceThatIsRepeatedRerunsNothingTwice(t *testing.T
 			r.post("w", "failed")
 		}
 		r.pass(time.Minute)
-		job, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.RerunRuns, Rate: 2})
+		job, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.RerunRuns, Rate: 2})
 		r.must(err)
 		r.pass(2500 * time.Millisecond)
 		earlier, err := r.disk.Get(r.ctx, ledger.JobKey(job.ID))
@@ -88,8 +88,8 @@ func TestABulkRerunIsPacedAndASliceThatIsRepeatedRerunsNothingTwice(t *testing.T
 		_, err = r.disk.Commit(r.ctx, store.Put(earlier))
 		r.must(err)
 		r.pass(time.Minute)
-		job, err = r.Job(r.ctx, job.ID)
-		if r.must(err); job.Status != ledger.JobDone || job.Matched != 20 || job.Done != 20 || len(r.made()) != 40 {
+		job, err = r.Jobs.Get(r.ctx, job.ID)
+		if r.must(err); job.Status != apitypes.JobDone || job.Matched != 20 || job.Done != 20 || len(r.made()) != 40 {
 			r.Errorf("%+v, %d calls", job, len(r.made()))
 		}
 	})
@@ -104,20 +104,20 @@ func TestABulkCancelCountsFirstGoesByAgeAndSurvivesLostWakes(t *testing.T) {
 		r.pass(2 * day)
 		young := r.post("w", "waiting")
 		r.pass(time.Second)
-		request := service.BulkRequest{Action: ledger.CancelRuns, OlderThan: day, DryRun: true}
-		job, err := r.Bulk(r.ctx, request)
-		if r.must(err); job.Matched != 250 || job.Status != ledger.JobDone {
+		request := apitypes.BulkRequest{Action: apitypes.CancelRuns, OlderThan: day, DryRun: true}
+		job, err := r.Jobs.Start(r.ctx, request)
+		if r.must(err); job.Matched != 250 || job.Status != apitypes.JobDone {
 			r.Errorf("the dry run gave %+v", job)
 		}
 		request.DryRun = false
 		r.wakesLost.Store(true)
-		job, err = r.Bulk(r.ctx, request)
+		job, err = r.Jobs.Start(r.ctx, request)
 		r.must(err)
 		r.wakesLost.Store(false)
 		r.pass(3 * time.Minute)
 		r.sweep()
-		job, err = r.Job(r.ctx, job.ID)
-		if r.must(err); job.Done != 250 || !slices.Equal(r.list(ledger.Filter{Statuses: []engine.Status{engine.Waiting}}, 10), []string{young}) {
+		job, err = r.Jobs.Get(r.ctx, job.ID)
+		if r.must(err); job.Done != 250 || !slices.Equal(r.list(apitypes.RunFilter{Statuses: []engine.Status{engine.Waiting}}, 10), []string{young}) {
 			r.Errorf("%+v", job)
 		}
 	})
@@ -130,14 +130,14 @@ func TestAStoppedJobGoesNoFurther(t *testing.T) {
 			r.post("w", "failed")
 		}
 		r.pass(time.Minute)
-		job, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.ResumeRuns})
+		job, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.ResumeRuns})
 		r.must(err)
 		r.pass(1500 * time.Millisecond)
-		_, err = r.StopJob(r.ctx, job.ID)
+		_, err = r.Jobs.Stop(r.ctx, job.ID)
 		r.must(err)
 		r.pass(time.Hour)
-		job, err = r.Job(r.ctx, job.ID)
-		if r.must(err); job.Status != ledger.JobStopped || job.Done != 10 || len(r.made()) != 30 {
+		job, err = r.Jobs.Get(r.ctx, job.ID)
+		if r.must(err); job.Status != apitypes.JobStopped || job.Done != 10 || len(r.made()) != 30 {
 			r.Errorf("%+v, %d calls", job, len(r.made()))
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/seam/store/pebble"
 	"bide/internal/seam/wake"
@@ -29,7 +30,7 @@ func BenchmarkBusEvent(b *testing.B) {
 			for i := range workflows {
 				w, _, err := workflow.Parse("w", fmt.Appendf(nil, "name: w%d\ntrigger: {event: {pattern: {source: [shop.%[1]d]}}}\nsteps: [{id: a, set: 1}]", i))
 				if err == nil {
-					_, err = svc.Apply(b.Context(), w, service.ApplyOptions{})
+					_, err = svc.Workflows.Apply(b.Context(), w, apitypes.ApplyOptions{})
 				}
 				if err != nil {
 					b.Fatal(err)
@@ -37,7 +38,7 @@ func BenchmarkBusEvent(b *testing.B) {
 			}
 			event := map[string]any{"source": "shop.7", "detail-type": "Order placed", "detail": map[string]any{"total": 49.9}}
 			for b.Loop() {
-				if runs, err := svc.Bus(b.Context(), event); err != nil || len(runs) != 1 {
+				if runs, err := svc.Bus.Send(b.Context(), event); err != nil || len(runs) != 1 {
 					b.Fatal(runs, err)
 				}
 			}

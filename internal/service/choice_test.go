@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 )
@@ -12,9 +13,9 @@ const heldForADay = hooked + "steps: [{id: a, set: 1}]\nsettings: {delayed_start
 
 func (r *rig) pauseAndUnpause() {
 	r.Helper()
-	_, err := r.Pause(r.ctx, "w")
+	_, err := r.Workflows.Pause(r.ctx, "w")
 	r.must(err)
-	_, err = r.Unpause(r.ctx, "w", ledger.Never)
+	_, err = r.Workflows.Unpause(r.ctx, "w", apitypes.Never)
 	r.must(err)
 }
 
@@ -34,11 +35,11 @@ func TestAHeadForgetsTheChoicesThatNoHeldRunNeeds(t *testing.T) {
 		r.expect(ids[48], engine.Succeeded)
 
 		// Neither an old choice nor a new workflow of the name upsets the count.
-		_, err = r.Disable(r.ctx, "w", ledger.Never)
+		_, err = r.Workflows.Disable(r.ctx, "w", apitypes.Never)
 		r.must(err)
 		r.pass(time.Second)
 		r.expect(ids[49], engine.Cancelled)
-		r.must(r.Delete(r.ctx, "w", false))
+		r.must(r.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}))
 		r.apply(heldForADay)
 		id := r.post("w", nil)
 		r.pass(day + time.Second)
@@ -51,7 +52,7 @@ func TestAChoiceIsKeptForAHeldRunThatItHasNotReached(t *testing.T) {
 		r.apply(heldForADay)
 		r.wakesLost.Store(true)
 		id := r.post("w", nil)
-		_, err := r.Disable(r.ctx, "w", ledger.Never)
+		_, err := r.Workflows.Disable(r.ctx, "w", apitypes.Never)
 		r.must(err)
 		for range 5 {
 			r.pass(day)

@@ -7,9 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const day = 24 * time.Hour
@@ -47,9 +48,9 @@ func TestWhatALogLevelDoesNotKeepIsGoneFromTheWholeStore(t *testing.T) {
 			r.apply(hooked + busySteps + "settings: {logs: " + logs + ", concurrency: {limit: 1, key: trigger.body.name}}")
 			id := r.post("w", map[string]any{"name": "Wilhelmina"})
 			r.pass(time.Hour)
-			address, err := r.CallbackOf(r.ctx, id, "answer")
+			address, err := r.Callbacks.AddressOf(r.ctx, id, "answer")
 			r.must(err)
-			r.must(r.Callback(r.ctx, address, service.Request{Body: "Wilhelmina says yes"}))
+			r.must(r.Callbacks.Answer(r.ctx, address, apitypes.Request{Body: "Wilhelmina says yes"}))
 			r.pass(time.Minute)
 			run := r.expect(id, engine.Succeeded)
 			if keys := r.holding("Wilhelmina"); (len(keys) > 0) != (logs == "always") {
@@ -84,14 +85,14 @@ func TestExpiryNeverTakesWhatALiveRunNeedsAndLeavesNothingOfAnEndedOne(t *testin
 				r.pass(10 * day)
 				r.expire()
 			}
-			_, err := r.PatchRecord(r.ctx, recordKey("a/1"), map[string]any{"done": true})
+			_, err := r.Records.Patch(r.ctx, recordKey("a/1"), map[string]any{"done": true})
 			r.must(err)
 			r.pass(2 * day)
 			r.expire()
 			if calls := r.made(); len(calls) != 1 || calls[0].path != "/seven/seven" {
 				r.Errorf("%s: calls %+v", name, calls)
 			}
-			if _, err := r.Service.Run(r.ctx, id); !errors.Is(err, service.ErrNotFound) || len(r.holding(id)) > 0 {
+			if _, err := r.Service.History.Run(r.ctx, id); !errors.Is(err, refuse.ErrNotFound) || len(r.holding(id)) > 0 {
 				r.Errorf("%s: past its retention the run gives %v, and %q are left", name, err, r.holding(id))
 			}
 		})
@@ -107,7 +108,7 @@ func TestAFailedChildIsKeptAsLongAsItsParentCanBeResumed(t *testing.T) {
 			r.pass(10 * day)
 			r.expire()
 		}
-		r.must(r.Resume(r.ctx, id, service.ResumeOptions{}))
+		r.must(r.Runs.Resume(r.ctx, id, apitypes.ResumeOptions{}))
 		r.pass(time.Minute)
 		if calls := r.made(); len(calls) != 3 || calls[2].path != "/refuse" {
 			r.Errorf("calls: %+v", calls)

@@ -5,10 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
-	"bide/internal/service"
 )
 
 func TestAConfirmedCountSparesAnOlderRunThatHasComeToMatch(t *testing.T) {
@@ -19,10 +20,10 @@ func TestAConfirmedCountSparesAnOlderRunThatHasComeToMatch(t *testing.T) {
 		late := r.post("w", "late")
 		counted := r.post("w", "early")
 		r.pass(time.Minute)
-		count, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.CancelRuns, Filter: ledger.Filter{Step: "second"}, DryRun: true})
+		count, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.CancelRuns, Filter: apitypes.RunFilter{Step: "second"}, DryRun: true})
 		r.must(err)
 		r.pass(2 * time.Hour)
-		job, err := r.StartCounted(r.ctx, count.ID, service.Confirmation{})
+		job, err := r.Jobs.StartCounted(r.ctx, count.ID, apitypes.Confirmation{})
 		r.must(err)
 		r.pass(time.Minute)
 		r.expectDone(job, 1, 0)
@@ -33,18 +34,18 @@ func TestAConfirmedCountSparesAnOlderRunThatHasComeToMatch(t *testing.T) {
 
 func TestACountOfSeveralPagesIsActedOnWhole(t *testing.T) {
 	withRig(t, func(r *rig) {
-		const runs = 2*service.MaxCount + 30
+		const runs = 2*apitypes.MaxCount + 30
 		r.apply(hooked + "steps: [{id: a, set: 1}]")
-		_, err := r.Pause(r.ctx, "w")
+		_, err := r.Workflows.Pause(r.ctx, "w")
 		r.must(err)
 		for i := range runs {
 			r.post("w", i)
 		}
 		r.pass(time.Minute)
-		count, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.CancelRuns, Rate: 70, DryRun: true})
+		count, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.CancelRuns, Rate: 70, DryRun: true})
 		r.must(err)
 		r.pass(time.Minute)
-		job, err := r.StartCounted(r.ctx, count.ID, service.Confirmation{})
+		job, err := r.Jobs.StartCounted(r.ctx, count.ID, apitypes.Confirmation{})
 		r.must(err)
 		r.pass(time.Minute)
 		r.expectDone(job, runs, 0)
@@ -58,18 +59,18 @@ func TestASlowJobOutlastsTheCountThatItConfirms(t *testing.T) {
 			r.post("w", "waiting")
 		}
 		r.pass(time.Minute)
-		request := service.BulkRequest{Action: ledger.CancelRuns, DryRun: true}
-		count, err := r.Bulk(r.ctx, request)
+		request := apitypes.BulkRequest{Action: apitypes.CancelRuns, DryRun: true}
+		count, err := r.Jobs.Start(r.ctx, request)
 		r.must(err)
-		unused, err := r.Bulk(r.ctx, request)
+		unused, err := r.Jobs.Start(r.ctx, request)
 		r.must(err)
 		r.pass(7*day - time.Minute)
-		job, err := r.StartCounted(r.ctx, count.ID, service.Confirmation{Rate: 0.001})
+		job, err := r.Jobs.StartCounted(r.ctx, count.ID, apitypes.Confirmation{Rate: 0.001})
 		r.must(err)
 		r.pass(25 * time.Hour)
 		_, err = r.disk.Purge(r.ctx, time.Now())
 		r.must(err)
-		if _, err := r.StartCounted(r.ctx, unused.ID, service.Confirmation{}); !errors.Is(err, service.ErrRefused) {
+		if _, err := r.Jobs.StartCounted(r.ctx, unused.ID, apitypes.Confirmation{}); !errors.Is(err, refuse.ErrRefused) {
 			r.Errorf("a count of eight days ago gave %v", err)
 		}
 		r.pass(5 * time.Hour)
@@ -80,7 +81,7 @@ func TestASlowJobOutlastsTheCountThatItConfirms(t *testing.T) {
 // forgetLinks leaves the runs as versions of Bide without successors stored them.
 func (r *rig) forgetLinks() {
 	r.Helper()
-	for _, id := range r.list(ledger.Filter{}, service.MaxCount) {
+	for _, id := range r.list(apitypes.RunFilter{}, apitypes.MaxCount) {
 		run, err := ledger.GetRun(r.ctx, r.disk, id)
 		r.must(err)
 		run.Successor = ""
@@ -107,7 +108,7 @@ func (r *rig) failAndRestart(runs int) string {
 func TestABulkJobLeavesOutRunsThatWereRestartedBeforeThereWereLinks(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.failAndRestart(130) // more than one slice of the search links
-		job, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.ResumeRuns, Rate: 1000})
+		job, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.ResumeRuns, Rate: 1000})
 		r.must(err)
 		r.pass(time.Minute)
 		r.expectDone(job, 130, 0)
@@ -119,7 +120,7 @@ func TestARunThatWasRestartedBeforeThereWereLinksNeedsForce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			withRig(t, func(r *rig) {
 				oldest := r.failAndRestart(runs)
-				if _, err := r.Rerun(r.ctx, oldest, service.RerunOptions{}); !errors.Is(err, service.ErrRefused) {
+				if _, err := r.Runs.Rerun(r.ctx, oldest, apitypes.RerunOptions{}); !errors.Is(err, refuse.ErrRefused) {
 					r.Errorf("the rerun gave %v", err)
 				}
 				r.pass(time.Minute)
@@ -132,14 +133,14 @@ func TestARunThatWasRestartedBeforeThereWereLinksNeedsForce(t *testing.T) {
 }
 
 func TestAJobThatWasStoredWithoutItsRunsGoesOnAndRetriesNoneTwice(t *testing.T) {
-	for _, status := range []ledger.JobStatus{ledger.JobCounting, ledger.JobRunning} {
+	for _, status := range []apitypes.JobStatus{apitypes.JobCounting, apitypes.JobRunning} {
 		t.Run(string(status), func(t *testing.T) {
 			withRig(t, func(r *rig) {
 				r.failAndRestart(3)
-				job, err := r.Bulk(r.ctx, service.BulkRequest{Action: ledger.CancelRuns, DryRun: true})
+				job, err := r.Jobs.Start(r.ctx, apitypes.BulkRequest{Action: apitypes.CancelRuns, DryRun: true})
 				r.must(err)
 				write := ledger.Put(ledger.JobKey(job.ID), &ledger.Job{
-					Action: ledger.RerunRuns, Status: status, Rate: 1, CreatedAt: time.Now(), Filter: ledger.Filter{Statuses: []engine.Status{engine.Failed}},
+					Action: apitypes.RerunRuns, Status: status, Rate: 1, CreatedAt: time.Now(), Filter: ledger.Filter{Statuses: []engine.Status{engine.Failed}},
 				})
 				write.Due = time.Now()
 				_, err = r.disk.Commit(r.ctx, write)
@@ -158,7 +159,7 @@ func TestOfTwoWhoRetryARunAtOnceOneIsRefused(t *testing.T) {
 		r.apply(byBody)
 		id := r.post("w", "failed")
 		r.pass(time.Minute)
-		r.must(r.LinkEarlierRuns(r.ctx))
+		r.must(r.Links.Complete(r.ctx))
 		r.beforeCommit.Store(new(func([]store.Write) error {
 			time.Sleep(time.Second) // both have read the run by then
 			return nil
@@ -166,13 +167,13 @@ func TestOfTwoWhoRetryARunAtOnceOneIsRefused(t *testing.T) {
 		results := make(chan error)
 		for range 2 {
 			go func() {
-				_, err := r.Rerun(r.ctx, id, service.RerunOptions{})
+				_, err := r.Runs.Rerun(r.ctx, id, apitypes.RerunOptions{})
 				results <- err
 			}()
 		}
 		first, second := <-results, <-results
 		r.pass(time.Minute)
-		if _, superseded := errors.AsType[*service.SupersededError](errors.Join(first, second)); !superseded || len(r.made()) != 2 {
+		if _, superseded := errors.AsType[*apitypes.SupersededError](errors.Join(first, second)); !superseded || len(r.made()) != 2 {
 			r.Errorf("got %v and %v, and %d calls", first, second, len(r.made()))
 		}
 	})

@@ -8,14 +8,14 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
-	"bide/internal/service"
 )
 
 // showsNone fails if a run, as the API shows it, holds one of the texts.
-func (r *rig) showsNone(run service.Run, texts ...string) {
+func (r *rig) showsNone(run apitypes.Run, texts ...string) {
 	r.Helper()
 	shown, err := json.Marshal(run)
 	r.must(err)
@@ -28,8 +28,8 @@ func (r *rig) showsNone(run service.Run, texts ...string) {
 
 func TestASecretThatIsReplacedWhileARunHoldsItStaysMasked(t *testing.T) {
 	withRig(t, func(r *rig) {
-		r.must(r.SetSecret(r.ctx, "ONE", "first-old-value"))
-		r.must(r.SetSecret(r.ctx, "TWO", "second-old-value"))
+		r.must(r.Secrets.Set(r.ctx, "ONE", "first-old-value"))
+		r.must(r.Secrets.Set(r.ctx, "TWO", "second-old-value"))
 		r.apply(hooked + `steps:
   - {id: copy, set: "${{ secrets.ONE }}"}
   - {id: pause, wait: {for: 1h}}
@@ -37,13 +37,13 @@ func TestASecretThatIsReplacedWhileARunHoldsItStaysMasked(t *testing.T) {
   - {id: save, record: {key: a/1, set: {sent: "${{ steps.use.output.body }}"}}}`)
 		id := r.post("w", "second-old-value")
 		r.pass(time.Minute)
-		r.must(r.SetSecret(r.ctx, "ONE", "a-new-value"))
-		r.must(r.DeleteSecret(r.ctx, "TWO"))
+		r.must(r.Secrets.Set(r.ctx, "ONE", "a-new-value"))
+		r.must(r.Secrets.Delete(r.ctx, "TWO"))
 		r.pass(2 * time.Hour)
 
 		r.showsNone(r.expect(id, engine.Succeeded), "old-value")
-		for role, want := range map[ledger.Role]string{ledger.Admin: "[first-old-value second-old-value]", ledger.Operator: "[*** ***]"} {
-			fields, err := r.RecordFor(r.ctx, service.Token{Role: role}, recordKey("a/1"))
+		for role, want := range map[apitypes.Role]string{apitypes.Admin: "[first-old-value second-old-value]", apitypes.Operator: "[*** ***]"} {
+			fields, err := r.Records.GetFor(r.ctx, apitypes.Token{Role: role}, recordKey("a/1"))
 			if got := fmt.Sprint(fields["sent"]); err != nil || got != want {
 				t.Errorf("the record for an %s: got %s, %v", role, got, err)
 			}
@@ -53,17 +53,17 @@ func TestASecretThatIsReplacedWhileARunHoldsItStaysMasked(t *testing.T) {
 
 func TestASecretThatIsReplacedWhileItsRequestIsInFlightStaysMasked(t *testing.T) {
 	withRig(t, func(r *rig) {
-		r.must(r.SetSecret(r.ctx, "ONE", "the-old-value"))
+		r.must(r.Secrets.Set(r.ctx, "ONE", "the-old-value"))
 		r.apply(hooked + `steps:
   - {id: use, http: {url: "https://x.test/a?takes=20s", json: "${{ secrets.ONE }}"}}
   - {id: ok, wait: {callback: ok}}`)
 		id := r.post("w", nil)
 		r.pass(time.Second)
-		r.must(r.SetSecret(r.ctx, "ONE", "a-new-value"))
+		r.must(r.Secrets.Set(r.ctx, "ONE", "a-new-value"))
 		// The early answer makes the worker load the run anew.
-		address, err := r.CallbackOf(r.ctx, id, "ok")
+		address, err := r.Callbacks.AddressOf(r.ctx, id, "ok")
 		r.must(err)
-		r.must(r.Callback(r.ctx, address, service.Request{}))
+		r.must(r.Callbacks.Answer(r.ctx, address, apitypes.Request{}))
 		r.pass(time.Minute)
 		r.showsNone(r.expect(id, engine.Succeeded), "old-value")
 	})
@@ -96,9 +96,9 @@ func TestEachNewCredentialCostsALoopTheSame(t *testing.T) {
 			id := r.post("w", items)
 			r.pass(time.Hour)
 			r.expect(id, engine.Succeeded)
-			last, err := r.RunStep(r.ctx, id, "each", items-1)
+			last, err := r.History.Step(r.ctx, id, "each", items-1)
 			r.must(err)
-			r.showsNone(service.Run{Steps: last.Steps}, "a-token-")
+			r.showsNone(apitypes.Run{Steps: last.Steps}, "a-token-")
 		})
 		return total
 	}
@@ -161,7 +161,7 @@ func TestARunThatAnEarlierReleaseStoredIsMaskedByName(t *testing.T) {
 
 		r.showsNone(r.expect(id, engine.Succeeded), "reply-token", "trigger-token")
 		for _, step := range []string{"login", "late"} {
-			output, err := r.RunValue(r.ctx, id, step, "output")
+			output, err := r.History.Value(r.ctx, id, step, "output")
 			if err != nil || bytes.Contains(output, []byte("-token")) {
 				t.Errorf("the output of %s is %s, %v", step, output, err)
 			}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 	"bide/internal/core/calendar"
 	"bide/internal/core/engine"
@@ -44,13 +46,13 @@ func (r *rig) applyCalendar(source string) {
 	r.Helper()
 	days, problems := calendar.Compile(document.Stored("", source), nil)
 	r.must(problems.Err())
-	_, err := r.ApplyCalendar(r.ctx, days, false)
+	_, err := r.Calendars.Apply(r.ctx, days, apitypes.ApplyOptions{})
 	r.must(err)
 }
 
-func (r *rig) runsOf(name string) []service.Run {
+func (r *rig) runsOf(name string) []apitypes.Run {
 	r.Helper()
-	runs, err := r.Runs(r.ctx, ledger.Filter{Workflow: name}, "", 100)
+	runs, err := r.History.Runs(r.ctx, apitypes.RunFilter{Workflow: name}, "", 100)
 	r.must(err)
 	return runs.Items
 }
@@ -65,19 +67,19 @@ func TestAWorkflowThatDoesNotCompileIsListedShownReplacedAndDeleted(t *testing.T
 		r.apply("name: z\n" + pausing)
 		r.rewrite(ledger.VersionKey("w", 1), flaw)
 
-		list, err := r.Workflows(r.ctx, "", 10)
+		list, err := r.Directory.Workflows(r.ctx, "", 10)
 		r.must(err)
-		overviews, err := r.Overviews(r.ctx, "", "", 10)
+		overviews, err := r.Directory.Overviews(r.ctx, "", "", 10)
 		r.must(err)
 		if len(list.Items) != 2 || len(overviews.Items) != 2 || list.Items[0].Problem == "" || list.Items[1].Problem != "" {
 			r.Errorf("the list is %+v", list.Items)
 		}
-		shown, err := r.Workflow(r.ctx, "w")
+		shown, err := r.Directory.Workflow(r.ctx, "w")
 		r.must(err)
 		if shown.Document != flaw(hooked+pausing) || !strings.HasPrefix(shown.Problem, "version 1 of workflow w does not compile: line ") {
 			r.Errorf("it is shown as %+v", shown)
 		}
-		if _, err := r.Start(r.ctx, "w", nil, ""); !errors.Is(err, service.ErrRefused) {
+		if _, err := r.Manual.Start(r.ctx, "w", nil, ""); !errors.Is(err, refuse.ErrRefused) {
 			r.Errorf("starting it gives %v", err)
 		}
 
@@ -87,8 +89,8 @@ func TestAWorkflowThatDoesNotCompileIsListedShownReplacedAndDeleted(t *testing.T
 		r.expect(id, engine.Succeeded)
 
 		r.rewrite(ledger.VersionKey("w", 2), flaw)
-		r.must(r.Delete(r.ctx, "w", false))
-		if list, err = r.Workflows(r.ctx, "", 10); err != nil || len(list.Items) != 1 {
+		r.must(r.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}))
+		if list, err = r.Directory.Workflows(r.ctx, "", 10); err != nil || len(list.Items) != 1 {
 			r.Errorf("after the delete the list is %+v, %v", list.Items, err)
 		}
 	})
@@ -115,9 +117,9 @@ func TestAWorkflowThatDoesNotCompileKeepsNoEventOrRecordFromOthers(t *testing.T)
 		r.rewrite(ledger.VersionKey("event-a", 1), flaw)
 		r.rewrite(ledger.VersionKey("record-a", 1), flaw)
 
-		_, err := r.Bus(r.ctx, map[string]any{"source": "shop", "detail-type": "paid", "detail": map[string]any{}})
+		_, err := r.Bus.Send(r.ctx, map[string]any{"source": "shop", "detail-type": "paid", "detail": map[string]any{}})
 		r.must(err)
-		_, err = r.PatchRecord(r.ctx, recordKey("order/1"), map[string]any{"paid": true})
+		_, err = r.Records.Patch(r.ctx, recordKey("order/1"), map[string]any{"paid": true})
 		r.must(err)
 		r.pass(time.Second)
 		if len(r.runsOf("event-b")) != 1 || len(r.runsOf("record-b")) != 1 {
@@ -138,7 +140,7 @@ func TestAScheduleThatCannotBeReadWaitsAndGoesWithItsWorkflow(t *testing.T) {
 		}
 
 		r.rewrite(ledger.VersionKey("w", 1), flaws["no YAML"])
-		r.must(r.Delete(r.ctx, "w", false))
+		r.must(r.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}))
 		r.pass(48 * time.Hour)
 		if _, err := r.disk.Get(r.ctx, ledger.ScheduleKey("w")); !errors.Is(err, store.ErrNotFound) {
 			r.Errorf("reading the schedule gives %v", err)
@@ -153,10 +155,10 @@ func TestACalendarThatDoesNotCompileHoldsRunsAndIsShownReplacedAndDeleted(t *tes
 		r.apply("name: daily\ntrigger: {schedule: {cron: \"0 9 * * *\", calendar: office}}\n" + pausing)
 		r.rewrite(officeDocument, flaws["an unknown key"])
 
-		if list, err := r.Workflows(r.ctx, "", 10); err != nil || len(list.Items) != 2 {
+		if list, err := r.Directory.Workflows(r.ctx, "", 10); err != nil || len(list.Items) != 2 {
 			r.Errorf("the list is %+v, %v", list.Items, err)
 		}
-		shown, err := r.Calendar(r.ctx, "office")
+		shown, err := r.Directory.Calendar(r.ctx, "office")
 		if err != nil || !strings.Contains(shown.Problem, `line 3: unknown key "newer"`) || !strings.Contains(shown.Document, "newer") || len(shown.UsedBy) != 2 {
 			r.Errorf("it is shown as %+v, %v", shown, err)
 		}
@@ -171,7 +173,7 @@ func TestACalendarThatDoesNotCompileHoldsRunsAndIsShownReplacedAndDeleted(t *tes
 		r.expect(id, engine.Succeeded)
 
 		r.rewrite(officeDocument, flaws["no YAML"])
-		r.must(errors.Join(r.Delete(r.ctx, "w", false), r.Delete(r.ctx, "daily", false)))
-		r.must(r.DeleteCalendar(r.ctx, "office"))
+		r.must(errors.Join(r.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}), r.Workflows.Delete(r.ctx, "daily", apitypes.DeleteOptions{})))
+		r.must(r.Calendars.Delete(r.ctx, "office"))
 	})
 }

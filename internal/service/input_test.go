@@ -5,9 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/value"
 	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func TestAMaskInANewInputStandsForTheRealValueOrIsRefused(t *testing.T) {
@@ -28,9 +29,9 @@ func TestAMaskInANewInputStandsForTheRealValueOrIsRefused(t *testing.T) {
 			r.apply(hooked + "steps: [{id: a, set: 1}]")
 			id := r.post("w", decode(body))
 			r.pass(time.Minute)
-			admitted, err := r.Rerun(r.ctx, id, service.RerunOptions{Input: decode(input), NewInput: true})
+			admitted, err := r.Runs.Rerun(r.ctx, id, apitypes.RerunOptions{Input: decode(input), NewInput: true})
 			if want == "" {
-				if !errors.Is(err, service.ErrInvalid) {
+				if !errors.Is(err, refuse.ErrInvalid) {
 					r.Errorf("%s gave %v, want a refusal", input, err)
 				}
 				return

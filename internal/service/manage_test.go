@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/seam/store"
 	"bide/internal/service"
 )
@@ -37,10 +39,10 @@ func TestADeleteIsRefusedForALiveRunThatTheIndexesShowLate(t *testing.T) {
 		config := r.config
 		config.Store, config.IndexLag = lateIndexes{config.Store, time.Now().Add(time.Second)}, 2*time.Second
 		late := service.New(config)
-		if err := late.Delete(r.ctx, "w", false); !errors.Is(err, service.ErrRefused) {
+		if err := late.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}); !errors.Is(err, refuse.ErrRefused) {
 			r.Errorf("the delete got %v", err)
 		}
-		r.must(r.Cancel(r.ctx, id))
-		r.must(late.Delete(r.ctx, "w", false))
+		r.must(r.Runs.Cancel(r.ctx, id))
+		r.must(late.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}))
 	})
 }

@@ -8,19 +8,21 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
-	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 func (r *rig) keyed(key string) context.Context {
-	return service.WithIdempotency(r.ctx, service.Idempotency{Key: key})
+	return caller.WithIdempotency(r.ctx, caller.Idempotency{Key: key})
 }
 
 func TestAnEventIsStoredOnceForSevenDaysEvenIfItsRepeatsRace(t *testing.T) {
 	withRig(t, func(r *rig) {
 		send := func() {
-			if err := r.SendEvent(r.keyed("k"), service.Event{Name: "paid"}); err != nil {
+			if err := r.Events.Send(r.keyed("k"), apitypes.Event{Name: "paid"}); err != nil {
 				r.Error(err)
 			}
 		}
@@ -66,14 +68,14 @@ func TestABusEventThatFailedHalfWayStartsEachWorkflowOnceWhenItIsRepeated(t *tes
 			r.storeDown.Store(true) // after this one
 			return nil
 		}))
-		if _, err := r.Bus(r.keyed("k"), event); err == nil || errors.Is(err, service.ErrInvalid) {
+		if _, err := r.Bus.Send(r.keyed("k"), event); err == nil || errors.Is(err, refuse.ErrInvalid) {
 			r.Fatalf("with the store down, got %v", err)
 		}
 		r.beforeCommit.Store(nil)
 		r.storeDown.Store(false)
-		runs, err := r.Bus(r.keyed("k"), event)
+		runs, err := r.Bus.Send(r.keyed("k"), event)
 		r.must(err)
-		if all := r.list(ledger.Filter{}, 10); len(runs) != 2 || len(all) != 2 {
+		if all := r.list(apitypes.RunFilter{}, 10); len(runs) != 2 || len(all) != 2 {
 			r.Errorf("the answer has the runs %v, and there are %v", runs, all)
 		}
 	})

@@ -17,11 +17,11 @@ func TestRecordsAreListedOnceEachByTypeAndWithoutTheDeleted(t *testing.T) {
 		contacts = append(contacts, keys[len(keys)-1].String())
 	}
 	for _, key := range keys {
-		if _, err := d.PatchRecord(ctx, key, map[string]any{}); err != nil {
+		if _, err := d.Records.Patch(ctx, key, map[string]any{}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := d.DeleteRecord(ctx, keys[0]); err != nil {
+	if err := d.Records.Delete(ctx, keys[0]); err != nil {
 		t.Fatal(err)
 	}
 	for recordType, want := range map[string][]string{
@@ -30,7 +30,7 @@ func TestRecordsAreListedOnceEachByTypeAndWithoutTheDeleted(t *testing.T) {
 	} {
 		var got []string
 		for after := ""; ; {
-			list, err := d.Records(ctx, recordType, after, 120)
+			list, err := d.Records.List(ctx, recordType, after, 120)
 			if err != nil || len(list.Items) > 120 {
 				t.Fatalf("%d items, %v", len(list.Items), err)
 			}

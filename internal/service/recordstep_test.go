@@ -26,13 +26,13 @@ func TestRunsThatCountAtOnceLoseNoCount(t *testing.T) {
 			r.pass(10 * time.Minute)
 			succeeded := 0
 			for _, id := range ids {
-				run, err := r.Service.Run(r.ctx, id)
+				run, err := r.Service.History.Run(r.ctx, id)
 				r.must(err)
 				if run.Status == engine.Succeeded {
 					succeeded++
 				}
 			}
-			record, err := r.Record(r.ctx, recordKey("count/1"))
+			record, err := r.Records.Get(r.ctx, recordKey("count/1"))
 			r.must(err)
 			if record["n"] != succeeded || c.atOnce && succeeded != runs {
 				r.Errorf("%s: %d runs succeeded, and left %v", name, succeeded, record["n"])

@@ -59,11 +59,11 @@ func TestARunIsReportedOnceHoweverItEnds(t *testing.T) {
 		r.pass(time.Second)
 
 		r.storeDown.Store(true)
-		if r.Cancel(r.ctx, cancelled) == nil {
+		if r.Runs.Cancel(r.ctx, cancelled) == nil {
 			r.Fatal("a cancel needs the store")
 		}
 		r.storeDown.Store(false)
-		r.must(r.Cancel(r.ctx, cancelled))
+		r.must(r.Runs.Cancel(r.ctx, cancelled))
 		r.pass(time.Hour)
 		expect("failed /if after 0s", "cancelled / after 1s", "succeeded / after 1m0s", "failed send/http_status after 1m0s", "wait late by 0s", "wait late by 0s")
 	})
@@ -85,7 +85,7 @@ func TestTheSweepReportsALostWakeButNotTheEndOfRetention(t *testing.T) {
 
 		r.pass(400 * day)
 		r.sweep()
-		if _, err := r.Service.Run(r.ctx, id); err == nil {
+		if _, err := r.Service.History.Run(r.ctx, id); err == nil {
 			r.Error("the sweep has not ended the run's retention")
 		}
 		expect()

@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
-	"bide/internal/service"
 )
 
 func TestARestartStartsNoChildBesideOneThatIsResumedJustThen(t *testing.T) {
@@ -22,7 +22,7 @@ func TestARestartStartsNoChildBesideOneThatIsResumedJustThen(t *testing.T) {
 		r.beforeCommit.Store(new(func(writes []store.Write) error {
 			if slices.ContainsFunc(writes, func(w store.Write) bool { return w.Sort == ledger.TriggerSort }) {
 				r.beforeCommit.Store(nil)
-				return r.Resume(r.ctx, child, service.ResumeOptions{})
+				return r.Runs.Resume(r.ctx, child, apitypes.ResumeOptions{})
 			}
 			return nil
 		}))
@@ -32,7 +32,7 @@ func TestARestartStartsNoChildBesideOneThatIsResumedJustThen(t *testing.T) {
 			r.Fatalf("run %s was started while the child was at work", successor)
 		}
 
-		r.must(r.SendEvent(r.ctx, service.Event{Name: "ok"}))
+		r.must(r.Events.Send(r.ctx, apitypes.Event{Name: "ok"}))
 		r.pass(2 * time.Minute)
 		r.expect(r.expect(parent, engine.Failed).Successor, engine.Succeeded)
 	})

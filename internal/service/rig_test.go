@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
@@ -144,22 +145,22 @@ func (r *rig) apply(source string) {
 	r.Helper()
 	w, _, err := workflow.Parse("test", []byte(source))
 	r.must(err)
-	_, err = r.Apply(r.ctx, w, service.ApplyOptions{})
+	_, err = r.Workflows.Apply(r.ctx, w, apitypes.ApplyOptions{})
 	r.must(err)
 }
 
 func (r *rig) post(name string, body any) string {
 	r.Helper()
-	hook, err := r.Hook(r.ctx, name)
+	hook, err := r.Webhooks.Find(r.ctx, name)
 	r.must(err)
-	admitted, err := hook.Deliver(r.ctx, service.Request{Body: body, Header: http.Header{}})
+	admitted, err := hook.Deliver(r.ctx, apitypes.Request{Body: body, Header: http.Header{}})
 	r.must(err)
 	return admitted.Run
 }
 
-func (r *rig) expect(id string, status engine.Status) service.Run {
+func (r *rig) expect(id string, status engine.Status) apitypes.Run {
 	r.Helper()
-	run, err := r.Service.Run(r.ctx, id)
+	run, err := r.Service.History.Run(r.ctx, id)
 	r.must(err)
 	if run.Status != status {
 		r.Fatalf("run is %s (%s), want %s", run.Status, run.Reason, status)
@@ -169,7 +170,7 @@ func (r *rig) expect(id string, status engine.Status) service.Run {
 
 func (r *rig) sweep() {
 	r.Helper()
-	_, err := r.Sweep(r.ctx, 2*time.Minute)
+	_, err := r.Sweeper.Sweep(r.ctx, 2*time.Minute)
 	r.must(err)
 	r.pass(time.Second)
 }

@@ -15,6 +15,7 @@ import (
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
 	"bide/internal/service"
+	"bide/internal/service/worker"
 )
 
 // process is one `bide serve` on the rig's store: all its wakes go to one service, until it is killed.
@@ -29,7 +30,7 @@ type tasksFunc func(context.Context, workflow.Call) engine.Outcome
 func (f tasksFunc) Perform(ctx context.Context, c workflow.Call) engine.Outcome { return f(ctx, c) }
 
 // boot starts a process, which takes the rig's triggers from then on.
-func (r *rig) boot(b *budget.Budget, tasks service.Tasks) *process {
+func (r *rig) boot(b *budget.Budget, tasks worker.Tasks) *process {
 	p := &process{}
 	p.ctx, p.kill = context.WithCancel(r.ctx)
 	config := r.config
@@ -222,10 +223,12 @@ func TestAnEvaluationWaitsForRoomWhileSmallOnesGoOn(t *testing.T) {
 	withRig(t, func(r *rig) {
 		b := smallBudget()
 		r.boot(b, r)
-		r.apply(hooked + "settings: {max_runtime: 5s}\n" + `steps: [{id: build, set: "${{ len(map(1..trigger.body, repeat('x', 1000000))) }}"}, {id: call, http: {url: 'https://x.test/a'}}]`)
+		r.apply(hooked + "settings: {max_runtime: 5s}\n" + `steps: [{id: build, set: "${{ len(map(1..20, repeat('x', trigger.body))) }}"}, {id: call, http: {url: 'https://x.test/a'}}]`)
 		other := b.Work.Claim("other")
 		other.Ask(2 * poolBytes)
-		large, small := r.post("w", 20), r.post("w", 1)
+		large := r.post("w", 1_000_000)
+		r.pass(time.Second)
+		small := r.post("w", 1000)
 		r.pass(time.Minute)
 		r.expect(small, engine.Succeeded)
 		r.expect(large, engine.Queued)
@@ -243,7 +246,7 @@ func TestACancelledRunGivesItsRoomBack(t *testing.T) {
 		r.apply(hooked + loopOf("{id: call, http: {url: 'https://x.test/slow?takes=20s'}}"))
 		id := r.post("w", nil)
 		r.pass(time.Second)
-		r.must(r.Cancel(r.ctx, id))
+		r.must(r.Runs.Cancel(r.ctx, id))
 		r.pass(5 * time.Second)
 		r.expect(id, engine.Cancelled)
 		r.expectAllFree(b)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/seam/store"
 	"bide/internal/service"
@@ -45,23 +46,23 @@ func TestFollowingEveryLinkOfARunReadsItsJournalAFewTimesAtMost(t *testing.T) {
 		id := r.post("w", large)
 		r.pass(time.Minute)
 		reader, meter := r.reader()
-		_, err := reader.Run(r.ctx, id)
+		_, err := reader.History.Run(r.ctx, id)
 		r.must(err)
 		journal := meter.bytes
 
 		meter.bytes = 0
-		run, err := reader.Run(r.ctx, id)
+		run, err := reader.History.Run(r.ctx, id)
 		if r.must(err); meter.bytes > journal/20 || run.Steps[1].Steps[19].Links["output"] == "" {
 			r.Errorf("a second look read %d of %d bytes, and gave %v", meter.bytes, journal, run.Steps[1].Steps[19])
 		}
 		for from := 100; from < 3000; from += 100 {
-			page, err := reader.RunStep(r.ctx, id, "long", from)
+			page, err := reader.History.Step(r.ctx, id, "long", from)
 			if r.must(err); string(page.Steps[99].Output) != fmt.Sprintf(`{"n":%d}`, from+99) {
 				r.Fatalf("the page from %d ends with %s", from, page.Steps[99].Output)
 			}
 		}
 		for item := range 20 {
-			output, err := reader.RunValue(r.ctx, id, fmt.Sprint("large.", item), "output")
+			output, err := reader.History.Value(r.ctx, id, fmt.Sprint("large.", item), "output")
 			if r.must(err); string(output) != `"`+large+`"` {
 				r.Fatalf("item %d gave %.40q", item, output)
 			}
@@ -89,12 +90,12 @@ func TestWhatWasReadBeforeDoesNotChangeHowARunIsShown(t *testing.T) {
 		show := func(s *service.Service, view int) (shown any, err error) {
 			switch pages := []string{"each", "inner.105", "call.145"}; view {
 			case 0:
-				return s.Run(r.ctx, id)
+				return s.History.Run(r.ctx, id)
 			case 1:
-				input, _ := s.RunValue(r.ctx, id, "call.5", "input")
+				input, _ := s.History.Value(r.ctx, id, "call.5", "input")
 				return string(input), nil
 			default:
-				return s.RunStep(r.ctx, id, pages[view%3], []int{0, 100, 170}[(view-2)/3])
+				return s.History.Step(r.ctx, id, pages[view%3], []int{0, 100, 170}[(view-2)/3])
 			}
 		}
 		compare := func(status engine.Status) {
@@ -115,7 +116,7 @@ func TestWhatWasReadBeforeDoesNotChangeHowARunIsShown(t *testing.T) {
 		r.pass(time.Hour)
 		compare(engine.Failed)
 		r.apply(strings.Replace(source, "refuse", "mended", 1))
-		r.must(r.Resume(r.ctx, id, service.ResumeOptions{Current: true}))
+		r.must(r.Runs.Resume(r.ctx, id, apitypes.ResumeOptions{Current: true}))
 		r.pass(time.Hour)
 		compare(engine.Succeeded)
 	})

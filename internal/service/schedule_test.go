@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
-	"bide/internal/ledger"
 )
 
 func TestAChangeOfScheduleLosesNoTickWhoseWakeIsLate(t *testing.T) {
@@ -16,7 +16,7 @@ func TestAChangeOfScheduleLosesNoTickWhoseWakeIsLate(t *testing.T) {
 		r.wakesLost.Store(false)
 		r.apply("name: w\ntrigger: {schedule: {cron: '0 9,17 * * *'}}\nsteps: [{id: a, set: 1}]")
 		r.pass(9 * time.Hour)
-		runs, err := r.Runs(r.ctx, ledger.Filter{Statuses: []engine.Status{engine.Succeeded}}, "", 10)
+		runs, err := r.History.Runs(r.ctx, apitypes.RunFilter{Statuses: []engine.Status{engine.Succeeded}}, "", 10)
 		if r.must(err); len(runs.Items) != 2 {
 			r.Errorf("%d runs, want those of 09:00 and 17:00", len(runs.Items))
 		}

@@ -1,161 +1,208 @@
-// Package service holds Bide's use cases, written once above the store, the
-// waker, the clock and the task executor. The local binary, the Lambdas and the simulator all call it.
+// Package service wires Bide's use cases together, above the store, the waker, the clock and the task
+// executor. The local binary, the Lambdas and the simulator all build one Service. The rules are in the packages below it.
 package service
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"io"
-	"log/slog"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
-	"bide/internal/base/budget"
-	"bide/internal/core/calendar"
-	"bide/internal/core/engine"
-	"bide/internal/core/workflow"
-	"bide/internal/seam/metrics"
-	"bide/internal/seam/store"
-	"bide/internal/seam/wake"
+	"bide/internal/ledger"
+	"bide/internal/service/access"
+	"bide/internal/service/admission"
+	"bide/internal/service/archive"
+	"bide/internal/service/bulk"
+	"bide/internal/service/caller"
+	"bide/internal/service/catalog"
+	"bide/internal/service/control"
+	"bide/internal/service/ids"
+	"bide/internal/service/listeners"
+	"bide/internal/service/notify"
+	"bide/internal/service/query"
+	"bide/internal/service/repeat"
+	"bide/internal/service/search"
+	"bide/internal/service/subject"
+	"bide/internal/service/sweep"
+	"bide/internal/service/trigger"
+	"bide/internal/service/txn"
+	"bide/internal/service/worker"
 )
 
-// Tasks makes the attempts of tasks.
-type Tasks interface {
-	Perform(ctx context.Context, call workflow.Call) engine.Outcome
-}
-
-// Config is what a Service is built on.
-type Config struct {
-	Store store.Store
-	Waker wake.Waker
-	// Tasks and Notifier are needed only where Advance is called.
-	Tasks    Tasks
-	Notifier Notifier
-	// Vault keeps secrets. Nil keeps them in the store.
-	Vault Vault
-	// Secrets and Vars come from the environment, and cannot be changed through the service.
-	Secrets, Vars map[string]string
-
-	// SendsMail says that the installation has a way to send mail, so that applying a workflow can warn if not.
-	SendsMail bool
-	// PublicURL is where callers reach this installation. Empty leaves that to WithBaseURL.
-	PublicURL string
-	// Exclusive says that no other process uses the store, so that a lease found there is void.
-	Exclusive bool
-	// ExpireItems leaves the end of retention to the store's own expiry, where deleting costs as much as writing.
-	ExpireItems bool
-	// Lease is how long a run stays with a worker that has gone silent. Zero means a minute.
-	Lease time.Duration
-
-	// Budget is the memory and the connections that Advance may use. Nil sets no limit.
-	Budget *budget.Budget
-
-	// IndexLag is how far the store's indexes are taken to be behind.
-	IndexLag time.Duration
-	// BulkWidth is how many runs a bulk job acts on at once. Zero means one, in order, so that a simulation repeats.
-	BulkWidth int
-
-	// TickGrace is how late a schedule's wake can be without that counting as downtime, after which only the latest tick runs.
-	TickGrace time.Duration
-
-	// Now is the clock, and Entropy the source of ids, tokens and jitter. Nil means the real ones.
-	Now     func() time.Time
-	Entropy io.Reader
-	// Observe, unless nil, is told of each line of a run's history once it is stored.
-	Observe func(run string, record engine.Line)
-	// Metrics, unless nil, is told of ended runs, retries, and late and lost wakes.
-	Metrics metrics.Observer
-	// Log is where trouble goes that no caller could be told of. Nil discards it.
-	Log *slog.Logger
-}
-
-// Service is safe for concurrent use.
+// Service has a part for each thing that callers deal with. It is safe for concurrent use.
 type Service struct {
-	config Config
-	store  store.Store
-	log    *slog.Logger
-	chance *chance
+	// These start runs, or bring them news.
+	Webhooks  trigger.Webhooks
+	Answers   trigger.Answers
+	Bus       trigger.Bus
+	Manual    trigger.Manual
+	Records   subject.Records
+	Events    subject.Events
+	Callbacks subject.Callbacks
 
-	versions  *budget.Cache[versionKey, *workflow.Workflow]
-	calendars *lru.Cache[calendarKey, *calendar.Calendar]
-	large     *largeValues
-	// admitted has the small triggers of runs that are on their way to a worker of this process.
-	admitted          *lru.Cache[string, *openTrigger]
-	compilingCalendar sync.Mutex
-	installation      atomic.Pointer[installation]
-	// working holds the partitions that a goroutine of this process is advancing, and awaited the runs whose callers wait.
-	working, awaited signals
-	turns            turns
-	trials           trials
-	draining         atomic.Bool
+	// These make the changes that operators ask for.
+	Workflows control.Workflows
+	Settings  control.Settings
+	Calendars control.Calendars
+	Secrets   control.Secrets
+	Vars      control.Vars
+	Runs      control.Runs
+	Jobs      bulk.Jobs
+
+	// These only read.
+	History   *query.History
+	Directory query.Directory
+
+	Tokens access.Tokens
+	Trail  access.Trail
+
+	// These are for the runtimes.
+	Workers *worker.Workers
+	Sweeper sweep.Sweeper
+	Links   bulk.Links
+
+	config Config
+	db     *txn.DB
+	// handlers has, by the kind of a partition other than a run's, what handles the wakes of its items.
+	handlers map[string]handler
+	// working has the partitions on which a goroutine of this process works.
+	working listeners.Set
 }
 
 // New returns a service.
 func New(config Config) *Service {
-	config.Lease = cmp.Or(config.Lease, time.Minute)
-	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
-	if config.Now == nil {
-		config.Now = time.Now
+	config = config.withDefaults()
+	db := &txn.DB{
+		Store:   config.Store,
+		Waker:   config.Waker,
+		Clock:   config.Now,
+		IDs:     ids.NewSource(config.Entropy),
+		Metrics: config.Metrics,
+		Log:     config.Log,
 	}
-	if config.Entropy == nil {
-		config.Entropy = rand.Reader
+	s := &Service{config: config, db: db, handlers: map[string]handler{}}
+	shared := s.newShared()
+	triggers := s.wireTriggers(shared)
+	s.wireWorkers(shared)
+	s.wireControl(shared, triggers)
+	return s
+}
+
+// shared has the parts that others are built on, and that no caller uses.
+type shared struct {
+	catalog  catalog.Catalog
+	archives *archive.Archives
+	admitter *admission.Admitter
+	finder   *search.Finder
+	repeats  repeat.Preparer
+}
+
+func (s *Service) newShared() shared {
+	config, db := s.config, s.db
+	workflows := catalog.NewWorkflows(db, config.cacheBytes()/3)
+	c := catalog.Catalog{
+		Workflows:    workflows,
+		Calendars:    catalog.NewCalendars(db, workflows),
+		Installation: &catalog.Installation{DB: db, Vault: config.Vault, FixedSecrets: config.Secrets, FixedVars: config.Vars},
 	}
-	if config.Metrics == nil {
-		config.Metrics = metrics.Discard{}
-	}
-	if config.Vault == nil {
-		config.Vault = storedVault{config.Store}
-	}
-	caches := defaultCaches
-	if config.Budget != nil {
-		caches = config.Budget.Caches
-	}
-	return &Service{
-		config:    config,
-		store:     config.Store,
-		log:       cmp.Or(config.Log, slog.New(slog.DiscardHandler)),
-		chance:    newChance(config.Entropy),
-		admitted:  newCache[string, *openTrigger](256),
-		versions:  budget.NewCache[versionKey](caches/3, compiledBytes),
-		calendars: newCache[calendarKey, *calendar.Calendar](64),
-		large:     newLargeValues(caches * 2 / 3),
-		turns:     turns{queues: map[engine.Subject]*turnQueue{}},
+	archives := archive.New(db.Store, c.Calendars, config.cacheBytes()*2/3)
+	return shared{
+		catalog:  c,
+		archives: archives,
+		admitter: &admission.Admitter{DB: db, Catalog: c, ExpireItems: config.ExpireItems},
+		finder:   &search.Finder{DB: db, Workflows: workflows, Lease: config.Lease},
+		repeats:  repeat.Preparer{DB: db, Workflows: workflows, Archives: archives},
 	}
 }
 
-// defaultCaches is the bytes of the caches of a service that has no budget.
-const defaultCaches = 192 << 20
+func (s *Service) wireTriggers(shared shared) trigger.Kinds {
+	parts := trigger.Parts{DB: s.db, Catalog: shared.catalog, Admitter: shared.admitter}
+	s.Manual = trigger.Manual{Parts: parts}
+	s.Webhooks = trigger.Webhooks{Parts: parts, PublicURL: s.config.PublicURL}
+	s.Bus = trigger.Bus{Parts: parts}
 
-// compiledBytes estimates the memory of a compiled workflow.
-func compiledBytes(w *workflow.Workflow) int { return 4<<10 + 20*len(w.Source) }
+	schedules := trigger.Schedules{Parts: parts, TickGrace: s.config.TickGrace}
+	s.handlers[ledger.ScheduleKind] = schedules.Tick
 
-func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
-	cache, _ := lru.New[K, V](size) // fails only for a size below 1
-	return cache
+	records := trigger.Records{Parts: parts}
+	delivery := subject.Delivery{DB: s.db, Triggers: records}
+	s.handlers[ledger.RecordKind] = delivery.Deliver
+	s.handlers[ledger.EventKind] = delivery.Deliver
+
+	return trigger.Kinds{s.Webhooks, s.Bus, schedules, records}
 }
 
-// Drain makes workers finish their attempts in flight, start no others, and leave their runs due.
-func (s *Service) Drain() { s.draining.Store(true) }
+func (s *Service) wireWorkers(shared shared) {
+	config, db := s.config, s.db
+	s.Records = subject.Records{DB: db, Installation: shared.catalog.Installation}
+	s.Events = subject.Events{DB: db}
+	s.Callbacks = subject.Callbacks{DB: db, PublicURL: config.PublicURL}
 
-func (s *Service) now() time.Time { return s.config.Now().UTC() }
+	digests := notify.Digests{DB: db, Workflows: shared.catalog.Workflows}
+	sender := notify.Sender{DB: db, Installation: shared.catalog.Installation, Notifier: config.Notifier, PublicURL: config.PublicURL}
+	s.handlers[ledger.NoticeKind] = sender.Send
+	s.handlers[ledger.DigestKind] = digests.Close
+	s.handlers[ledger.MarkerKind] = digests.Reopen
+	s.handlers[ledger.QueueKind] = admission.Dispatcher{DB: db}.Dispatch
 
-type baseURLKey struct{}
-
-// WithBaseURL says where the request in ctx reached Bide, for an installation without a PublicURL.
-func WithBaseURL(ctx context.Context, url string) context.Context {
-	return context.WithValue(ctx, baseURLKey{}, url)
+	awaited := &listeners.Set{}
+	s.Workers = worker.New(worker.Config{
+		DB:        db,
+		Catalog:   shared.catalog,
+		Archives:  shared.archives,
+		Admitter:  shared.admitter,
+		Repeats:   shared.repeats,
+		Digests:   digests,
+		Records:   s.Records,
+		Events:    s.Events,
+		Callbacks: s.Callbacks,
+		Tasks:     config.Tasks,
+		Budget:    config.Budget,
+		Lease:     config.Lease,
+		Exclusive: config.Exclusive,
+		Working:   &s.working,
+		Awaited:   awaited,
+		Observe:   config.Observe,
+	})
+	s.Answers = trigger.Answers{DB: db, Awaited: awaited, Draining: s.Workers.Draining}
+	s.Sweeper = sweep.Sweeper{DB: db}
 }
 
-// BaseURL is where callers reach this installation.
-func (s *Service) BaseURL(ctx context.Context) string {
-	fromRequest, _ := ctx.Value(baseURLKey{}).(string)
-	return cmp.Or(s.config.PublicURL, fromRequest)
+func (s *Service) wireControl(shared shared, triggers trigger.Kinds) {
+	config, db := s.config, s.db
+	s.History = query.NewHistory(db, shared.catalog, shared.finder)
+	s.Directory = query.Directory{DB: db, Catalog: shared.catalog, Finder: shared.finder, Triggers: triggers}
+	s.Tokens = access.Tokens{DB: db}
+	s.Trail = access.Trail{DB: db}
+
+	s.Workflows = control.Workflows{
+		DB:        db,
+		Catalog:   shared.catalog,
+		Directory: s.Directory,
+		Finder:    shared.finder,
+		Triggers:  triggers,
+		SendsMail: config.SendsMail,
+		IndexLag:  config.IndexLag,
+	}
+	s.Settings = control.Settings{Workflows: s.Workflows}
+	s.Calendars = control.Calendars{DB: db, Catalog: shared.catalog}
+	s.Secrets = control.Secrets{Installation: shared.catalog.Installation}
+	s.Vars = control.Vars{Installation: shared.catalog.Installation}
+
+	s.Links = bulk.Links{DB: db, Finder: shared.finder}
+	s.Runs = control.Runs{
+		DB:        db,
+		Workflows: shared.catalog.Workflows,
+		Admitter:  shared.admitter,
+		Workers:   s.Workers,
+		Repeats:   shared.repeats,
+		History:   s.History,
+		Links:     s.Links,
+	}
+	s.Jobs = bulk.Jobs{DB: db, Workflows: shared.catalog.Workflows, Finder: shared.finder, Links: s.Links, Actions: s.Runs, Width: config.BulkWidth}
+	s.handlers[ledger.JobKind] = s.Jobs.Run
 }
 
 // Now is the time by the service's clock.
-func (s *Service) Now() time.Time { return s.now() }
+func (s *Service) Now() time.Time { return s.db.Now() }
+
+// BaseURL is where callers reach this installation.
+func (s *Service) BaseURL(ctx context.Context) string { return caller.BaseURL(ctx, s.config.PublicURL) }

@@ -10,9 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
-	"bide/internal/ledger"
 	"bide/internal/seam/store/pebble"
 	"bide/internal/seam/wake/local"
 	"bide/internal/service"
@@ -45,7 +46,7 @@ func deskWithOrder(t *testing.T, settings string) *desk {
 	d := openDesk(t)
 	w, _, err := workflow.Parse("", []byte(orderHead+settings))
 	if err == nil {
-		_, err = d.Apply(t.Context(), w, service.ApplyOptions{})
+		_, err = d.Workflows.Apply(t.Context(), w, apitypes.ApplyOptions{})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -62,14 +63,14 @@ func (d *desk) object(text string) map[string]any {
 	return v.(map[string]any)
 }
 
-func (d *desk) patch(text string, held ledger.Choice) error {
-	_, err := d.ChangeSettings(d.t.Context(), "order", d.object(text), service.ApplyOptions{Held: held})
+func (d *desk) patch(text string, held apitypes.Choice) error {
+	_, err := d.Settings.Change(d.t.Context(), "order", d.object(text), apitypes.ApplyOptions{Held: held})
 	return err
 }
 
 func (d *desk) hasSettings(version int, settings string) {
 	d.t.Helper()
-	w, err := d.Workflow(d.t.Context(), "order")
+	w, err := d.Directory.Workflow(d.t.Context(), "order")
 	if diff := cmp.Diff(orderHead+settings, w.Document); err != nil || w.Version != version || diff != "" {
 		d.t.Errorf("version %d, want %d; %v\n%s", w.Version, version, err, diff)
 	}
@@ -108,7 +109,7 @@ func TestSettingsAreShownWithDefaultsAndCanBeSentBackUnchanged(t *testing.T) {
 				"window": {"start": "2027-12-24", "end": "2027-12-27 08:00", "timezone": "Europe/Berlin", "repeat": "yearly"}}}`,
 	} {
 		d := deskWithOrder(t, settings)
-		got, err := d.Settings(t.Context(), "order")
+		got, err := d.Settings.Get(t.Context(), "order")
 		if diff := cmp.Diff(d.object(want), got.Values); err != nil || diff != "" {
 			t.Errorf("%v\n%s", err, diff)
 		}
@@ -193,7 +194,7 @@ func TestABadSettingsPatchNamesItsCauseAndMakesNoVersion(t *testing.T) {
 
 func TestAnActiveWindowBindsChangesToSettings(t *testing.T) {
 	d := deskWithOrder(t, christmas)
-	_, resetErr := d.ResetSettings(t.Context(), "order", nil, service.ApplyOptions{})
+	_, resetErr := d.Settings.Reset(t.Context(), "order", nil, apitypes.ApplyOptions{})
 	for cause, err := range map[string]error{
 		"only its end":  d.patch(`{"delayed_start": {"window": {"start": "2027-12-24T13:00"}}}`, ""),
 		"not its form":  d.patch(`{"delayed_start": {"always": "1h"}}`, ""),
@@ -201,7 +202,7 @@ func TestAnActiveWindowBindsChangesToSettings(t *testing.T) {
 		"run_now":       d.patch(`{"delayed_start": null}`, ""),
 		"run_at_end":    resetErr,
 	} {
-		if !errors.Is(err, service.ErrRefused) || !strings.Contains(err.Error(), cause) {
+		if !errors.Is(err, refuse.ErrRefused) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want a refusal with %q", err, cause)
 		}
 	}
@@ -209,7 +210,7 @@ func TestAnActiveWindowBindsChangesToSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.hasSettings(2, strings.Replace(christmas, "2027-12-27", "'2027-12-28'", 1))
-	if err := d.patch(`{"delayed_start": null}`, ledger.RunNow); err != nil {
+	if err := d.patch(`{"delayed_start": null}`, apitypes.RunNow); err != nil {
 		t.Fatal(err)
 	}
 	d.hasSettings(3, "")
@@ -221,7 +222,7 @@ func TestResetPutsBackTheNamedSettingsOrAll(t *testing.T) {
 		keys  []string
 		after string
 	}{{[]string{"retry", "restart"}, "settings:\n  logs: never # private\n"}, {nil, ""}, {nil, ""}} {
-		if _, err := d.ResetSettings(t.Context(), "order", c.keys, service.ApplyOptions{}); err != nil {
+		if _, err := d.Settings.Reset(t.Context(), "order", c.keys, apitypes.ApplyOptions{}); err != nil {
 			t.Fatal(err)
 		}
 		d.hasSettings(min(2+i, 3), c.after)
@@ -234,13 +235,13 @@ func TestSettingsThatAreChangedAtOnceAllTakeEffect(t *testing.T) {
 	var group sync.WaitGroup
 	for key, v := range patch {
 		group.Go(func() {
-			if _, err := d.ChangeSettings(t.Context(), "order", map[string]any{key: v}, service.ApplyOptions{}); err != nil {
+			if _, err := d.Settings.Change(t.Context(), "order", map[string]any{key: v}, apitypes.ApplyOptions{}); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
-	got, _ := d.Settings(t.Context(), "order")
+	got, _ := d.Settings.Get(t.Context(), "order")
 	for key, want := range patch {
 		if got.Values[key] != want {
 			t.Errorf("%s is %v, want %v", key, got.Values[key], want)

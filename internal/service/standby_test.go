@@ -6,9 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const nestedWaits = hooked + `steps:
@@ -33,7 +34,7 @@ func TestARunWhoseVersionDoesNotCompileStandsByAndLosesNothing(t *testing.T) {
 		r.pass(time.Minute)
 		undo := r.rewrite(ledger.VersionKey("w", 1), flaw)
 		for _, key := range []string{"1", "2"} {
-			r.must(r.SendEvent(r.ctx, service.Event{Name: "paid", Key: key}))
+			r.must(r.Events.Send(r.ctx, apitypes.Event{Name: "paid", Key: key}))
 		}
 		for range 24 {
 			r.pass(time.Hour)
@@ -43,7 +44,7 @@ func TestARunWhoseVersionDoesNotCompileStandsByAndLosesNothing(t *testing.T) {
 		if run := r.expect(id, engine.Waiting); !strings.Contains(run.Reason, "version 1 of workflow w does not compile") {
 			r.Error(run.Reason)
 		}
-		byStep, err := r.Runs(r.ctx, ledger.Filter{Step: "last"}, "", 10)
+		byStep, err := r.History.Runs(r.ctx, apitypes.RunFilter{Step: "last"}, "", 10)
 		if err != nil || len(byStep.Items) != 0 || len(r.runsOf("")) != 1 {
 			r.Errorf("listing runs gives %+v, %v", byStep, err)
 		}
@@ -65,18 +66,18 @@ func TestRunsWhoseVersionDoesNotCompileAreCancelled(t *testing.T) {
 		r.apply(nestedWaits + "settings: {concurrency: {limit: 2}}\n")
 		ids := []string{r.post("w", nil), r.post("w", nil), r.post("w", nil), r.post("w", nil)}
 		r.pass(time.Minute)
-		_, err := r.Pause(r.ctx, "w")
+		_, err := r.Workflows.Pause(r.ctx, "w")
 		r.must(err)
 		ids = append(ids, r.post("w", nil))
 		r.rewrite(ledger.VersionKey("w", 1), flaw)
 
-		r.must(r.Cancel(r.ctx, ids[0]))
+		r.must(r.Runs.Cancel(r.ctx, ids[0]))
 		r.pass(2 * time.Hour)
 		r.expect(ids[0], engine.Cancelled)
-		if err := r.Delete(r.ctx, "w", false); !errors.Is(err, service.ErrRefused) {
+		if err := r.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{}); !errors.Is(err, refuse.ErrRefused) {
 			r.Errorf("deleting it with live runs gives %v", err)
 		}
-		r.must(r.Delete(r.ctx, "w", true))
+		r.must(r.Workflows.Delete(r.ctx, "w", apitypes.DeleteOptions{CancelRuns: true}))
 		r.pass(5 * time.Minute)
 		for _, id := range ids {
 			r.expect(id, engine.Cancelled)
@@ -94,7 +95,7 @@ func TestCancellingARunWhoseVersionDoesNotCompileCancelsItsChild(t *testing.T) {
 		id := r.post("w", nil)
 		r.pass(time.Minute)
 		r.rewrite(ledger.VersionKey("w", 1), flaw)
-		r.must(r.Cancel(r.ctx, id))
+		r.must(r.Runs.Cancel(r.ctx, id))
 		r.pass(time.Minute)
 		r.expect(r.runsOf("child")[0].ID, engine.Cancelled)
 	})
@@ -106,9 +107,9 @@ func TestATriggerWithNoCallerLeavesAFailedRunToRerunOnceTheWorkflowIsReplaced(t 
 			source := "name: w\ntrigger: " + trigger + "\nsteps: [{id: a, set: 1}]"
 			r.apply(source)
 			r.rewrite(ledger.VersionKey("w", 1), flaws["an unknown key"])
-			_, err := r.Bus(r.ctx, map[string]any{"source": "shop", "detail-type": "paid", "detail": map[string]any{}})
+			_, err := r.Bus.Send(r.ctx, map[string]any{"source": "shop", "detail-type": "paid", "detail": map[string]any{}})
 			r.must(err)
-			_, err = r.PatchRecord(r.ctx, recordKey("order/1"), map[string]any{"paid": true})
+			_, err = r.Records.Patch(r.ctx, recordKey("order/1"), map[string]any{"paid": true})
 			r.must(err)
 			r.pass(12 * time.Hour)
 
@@ -117,7 +118,7 @@ func TestATriggerWithNoCallerLeavesAFailedRunToRerunOnceTheWorkflowIsReplaced(t 
 				r.Fatalf("%s gave %+v", trigger, runs)
 			}
 			r.apply(source)
-			again, err := r.Rerun(r.ctx, runs[0].ID, service.RerunOptions{})
+			again, err := r.Runs.Rerun(r.ctx, runs[0].ID, apitypes.RerunOptions{})
 			r.must(err)
 			r.pass(time.Second)
 			r.expect(again.Run, engine.Succeeded)
@@ -129,7 +130,7 @@ func TestAWebhookWhoseWorkflowDoesNotCompileTellsItsSenderToTryAgain(t *testing.
 	withEachFlaw(t, func(r *rig, flaw func(string) string) {
 		r.apply(hooked + pausing)
 		r.rewrite(ledger.VersionKey("w", 1), flaw)
-		if _, err := r.Hook(r.ctx, "w"); err == nil || errors.Is(err, service.ErrNotFound) || errors.Is(err, service.ErrRefused) {
+		if _, err := r.Webhooks.Find(r.ctx, "w"); err == nil || errors.Is(err, refuse.ErrNotFound) || errors.Is(err, refuse.ErrRefused) {
 			r.Errorf("got %v, want an error of Bide's own", err)
 		}
 	})
@@ -179,7 +180,7 @@ func TestARunIsNotMovedToAVersionThatDoesNotCompile(t *testing.T) {
 		r.pass(time.Second)
 		r.apply(refusedStep + "description: second\n")
 		r.rewrite(ledger.VersionKey("w", 2), flaws["an unknown key"])
-		if err := r.Resume(r.ctx, id, service.ResumeOptions{Current: true}); !errors.Is(err, service.ErrRefused) {
+		if err := r.Runs.Resume(r.ctx, id, apitypes.ResumeOptions{Current: true}); !errors.Is(err, refuse.ErrRefused) {
 			r.Errorf("got %v", err)
 		}
 	})

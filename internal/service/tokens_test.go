@@ -7,18 +7,19 @@ import (
 	"sync"
 	"testing"
 
-	"bide/internal/ledger"
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/seam/store"
-	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 func TestATokenWorksUntilRevokedAndItsSecretIsNotStored(t *testing.T) {
-	d, ctx := openDesk(t), service.WithActor(t.Context(), "ada")
-	made, err := d.CreateToken(ctx, "CI", ledger.Operator)
+	d, ctx := openDesk(t), caller.WithName(t.Context(), "ada")
+	made, err := d.Tokens.Create(ctx, "CI", apitypes.Operator)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if token, err := d.Authenticate(ctx, made.Secret); err != nil || token.Name != "CI" || token.Secret != "" || !token.May(ledger.Viewer) || token.May(ledger.Admin) {
+	if token, err := d.Tokens.Authenticator("").Authenticate(ctx, made.Secret); err != nil || token.Name != "CI" || token.Secret != "" || !token.May(apitypes.Viewer) || token.May(apitypes.Admin) {
 		t.Errorf("got %+v, %v", token, err)
 	}
 	if err := d.store.Scan(ctx, func(item store.Item) error {
@@ -30,13 +31,13 @@ func TestATokenWorksUntilRevokedAndItsSecretIsNotStored(t *testing.T) {
 		t.Error(err)
 	}
 
-	if err := d.RevokeToken(ctx, "ci"); err != nil {
+	if err := d.Tokens.Revoke(ctx, "ci"); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := d.CreateToken(ctx, "CI", ledger.Viewer); err != nil {
+	if _, err := d.Tokens.Create(ctx, "CI", apitypes.Viewer); err != nil {
 		t.Errorf("the name is not free again: %v", err)
 	}
-	if _, err := d.Authenticate(ctx, made.Secret); !errors.Is(err, service.ErrUnauthorized) {
+	if _, err := d.Tokens.Authenticator("").Authenticate(ctx, made.Secret); !errors.Is(err, refuse.ErrUnauthorized) {
 		t.Errorf("a revoked token gave %v", err)
 	}
 }
@@ -44,18 +45,18 @@ func TestATokenWorksUntilRevokedAndItsSecretIsNotStored(t *testing.T) {
 func TestOfTokensCreatedAtOnceUnderOneNameOneIsMade(t *testing.T) {
 	d := openDesk(t)
 	var group sync.WaitGroup
-	made := make(chan service.Token, 20)
+	made := make(chan apitypes.Token, 20)
 	for i := range cap(made) {
 		group.Go(func() {
-			if token, err := d.CreateToken(t.Context(), []string{"ci", "CI"}[i%2], ledger.Admin); err == nil {
+			if token, err := d.Tokens.Create(t.Context(), []string{"ci", "CI"}[i%2], apitypes.Admin); err == nil {
 				made <- token
-			} else if !errors.Is(err, service.ErrRefused) {
+			} else if !errors.Is(err, refuse.ErrRefused) {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
-	if stored, err := d.Tokens(t.Context()); err != nil || len(made) != 1 || len(stored) != 1 {
+	if stored, err := d.Tokens.List(t.Context()); err != nil || len(made) != 1 || len(stored) != 1 {
 		t.Errorf("%d were made and %d stored; %v", len(made), len(stored), err)
 	}
 }

@@ -5,20 +5,20 @@ import (
 	"testing"
 	"time"
 
-	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 func TestTheAuditTrailIsNewestFirstAndHidesWhatHasExpired(t *testing.T) {
-	d, ctx := openDesk(t), service.WithActor(t.Context(), "ada")
+	d, ctx := openDesk(t), caller.WithName(t.Context(), "ada")
 	for _, name := range []string{"OLD", "A", "B", "C"} {
-		if err := d.SetVar(ctx, name, "x"); err != nil {
+		if err := d.Vars.Set(ctx, name, "x"); err != nil {
 			t.Fatal(err)
 		}
 		d.now = d.now.Add(101 * 24 * time.Hour)
 	}
 	var got []string
 	for after := ""; ; {
-		list, err := d.Audit(ctx, after, 2)
+		list, err := d.Trail.List(ctx, after, 2)
 		if err != nil {
 			t.Fatal(err)
 		}

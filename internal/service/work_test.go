@@ -4,10 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/wake"
-	"bide/internal/service"
+	"bide/internal/service/worker"
 )
 
 func TestARunThatJoinsAThrottleJustBeforeItsTurnDoesNotWaitForTheSweep(t *testing.T) {
@@ -27,7 +28,7 @@ func TestARunThatTakesManyEarlyEventsKeepsItsCommitsSmall(t *testing.T) {
 		r.apply(hooked + `steps: [{id: late, wait: {for: 1m}}, {id: each, loop: {over: "${{ 1..200 }}", steps: [{id: a, wait: {event: go, key: k}}]}}]`)
 		id := r.post("w", 1)
 		for range events {
-			r.must(r.SendEvent(r.ctx, service.Event{Name: "go", Key: "k"}))
+			r.must(r.Events.Send(r.ctx, apitypes.Event{Name: "go", Key: "k"}))
 		}
 		r.pass(2 * time.Minute)
 		r.expect(id, engine.Succeeded)
@@ -44,19 +45,19 @@ func TestACancelRightAfterATakeoverStopsTheRepeatedAttempt(t *testing.T) {
 		r.apply(hooked + `steps: [{id: a, http: {url: "https://x.test/"}}]`)
 		r.wakesLost.Store(true)
 		id := r.post("w", 1)
-		step := func(work *service.Work) service.Plan {
+		step := func(work *worker.Work) worker.Plan {
 			plan, err := work.Step(r.ctx)
 			r.must(err)
 			return plan
 		}
 		ready := wake.Wake{Key: ledger.RunKey(id)}
-		if plan := step(r.Work(ready, time.Time{})); len(plan.Start) != 1 {
+		if plan := step(r.Workers.Work(ready, time.Time{})); len(plan.Start) != 1 {
 			r.Fatalf("the first worker got %+v", plan)
 		}
 		r.pass(2 * time.Minute)
-		second := r.Work(ready, time.Time{})
+		second := r.Workers.Work(ready, time.Time{})
 		step(second)
-		r.must(r.Cancel(r.ctx, id))
+		r.must(r.Runs.Cancel(r.ctx, id))
 		if plan := step(second); len(plan.Start) > 0 {
 			r.Error("the attempt was made again")
 		}

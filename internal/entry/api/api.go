@@ -17,6 +17,8 @@ import (
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console"
 	"bide/internal/service"
+	"bide/internal/service/access"
+	"bide/internal/service/caller"
 )
 
 // Config sets up the handler.
@@ -30,12 +32,12 @@ type Config struct {
 }
 
 type server struct {
-	service    *service.Service
-	log        *slog.Logger
-	adminToken string
-	backup     func(context.Context, io.Writer) error
-	hooks      hooks.Handler
-	console    http.Handler
+	service *service.Service
+	log     *slog.Logger
+	auth    access.Authenticator
+	backup  func(context.Context, io.Writer) error
+	hooks   hooks.Handler
+	console http.Handler
 	// mux holds the routes under /api, which huma registers.
 	mux  *http.ServeMux
 	huma huma.API
@@ -43,10 +45,11 @@ type server struct {
 
 // New returns the handler of /healthz, /api, /hooks, /callbacks and /console.
 func New(svc *service.Service, config Config) http.Handler {
-	s := &server{service: svc, log: cmp.Or(config.Log, slog.Default()), adminToken: strings.TrimSpace(config.AdminToken), mux: http.NewServeMux()}
+	adminToken := strings.TrimSpace(config.AdminToken)
+	s := &server{service: svc, log: cmp.Or(config.Log, slog.Default()), auth: svc.Tokens.Authenticator(adminToken), mux: http.NewServeMux()}
 	s.backup = config.Backup
 	s.hooks = hooks.Handler{Service: svc, Log: s.log}
-	s.console = console.New(svc, s.adminToken, s.log)
+	s.console = console.New(svc, adminToken, s.log)
 	s.huma = humago.New(s.mux, humaConfig())
 	s.mux.HandleFunc(anyPath, s.noRoute)
 	s.workflowRoutes()
@@ -88,7 +91,7 @@ func (s *server) serveAPI(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if s.service.BaseURL(ctx) == "" {
-		ctx = service.WithBaseURL(ctx, inbound.Origin(r))
+		ctx = caller.WithBaseURL(ctx, inbound.Origin(r))
 	}
 	r = r.WithContext(ctx)
 	r.URL = withRecordIDEscaped(*r.URL)
@@ -101,7 +104,7 @@ func (s *server) health(w http.ResponseWriter, r *http.Request) {
 		problem.WrongMethod(w, r, http.MethodGet, http.MethodHead)
 		return
 	}
-	if _, err := s.service.Workflows(r.Context(), "", 1); err != nil {
+	if _, err := s.service.Directory.Workflows(r.Context(), "", 1); err != nil {
 		problem.From(r.Context(), s.log, "GET /healthz", err).Write(w)
 		return
 	}

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/entry/api"
 	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 func TestBadInputNamesItsCauseAndStoresNothing(t *testing.T) {
@@ -101,7 +103,7 @@ func TestBadInputNamesItsCauseAndStoresNothing(t *testing.T) {
 		{"POST /api/events", `{"key": "7"}`, 400, "event's name"},
 		{"POST /api/events", `{"name": "paid", "key": [7]}`, 400, "text or a number"},
 		{"PATCH /api/records/contact/1", `null`, 400, "an object"},
-		{"PATCH /api/records/contact/1", `{"a": ` + text(service.MaxRecordSize) + `}`, 413, "256 KB"},
+		{"PATCH /api/records/contact/1", `{"a": ` + text(apitypes.MaxRecordSize) + `}`, 413, "256 KB"},
 		{"PATCH /api/records/con%20tact/1", `{}`, 400, "type/id"},
 		{"PATCH /api/records/contact/%00", `{}`, 400, "control character"},
 		{"DELETE /api/records/contact/1", "", 404, "no record"},
@@ -148,7 +150,7 @@ func TestAWebhookURLIsBuiltOnTheBaseURLInForce(t *testing.T) {
 
 	inner := r.handler
 	r.handler = http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		inner.ServeHTTP(w, request.WithContext(service.WithBaseURL(request.Context(), "https://gateway.test/live")))
+		inner.ServeHTTP(w, request.WithContext(caller.WithBaseURL(request.Context(), "https://gateway.test/live")))
 	})
 	r.admin("GET /api/workflows/order", "").has(`"https://gateway.test/live/hooks/order/`)
 }

@@ -11,13 +11,13 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // HeldRuns is the choice for a workflow's held runs.
@@ -26,8 +26,8 @@ type HeldRuns struct {
 }
 
 // choice refuses a wrong word also where no choice is needed, so that a script fails before the day on which one is.
-func (h HeldRuns) choice() (ledger.Choice, error) {
-	if choice := keyword[ledger.Choice](h.Held); choice == "" || slices.Contains(ledger.Choices, choice) {
+func (h HeldRuns) choice() (apitypes.Choice, error) {
+	if choice := keyword[apitypes.Choice](h.Held); choice == "" || slices.Contains(apitypes.Choices, choice) {
 		return choice, nil
 	}
 	return "", problem.BadRequest("held is %.40q, but it must be run_now, run_at_end or never", h.Held)
@@ -40,13 +40,13 @@ type Edit struct {
 	IfMatch string `header:"If-Match" doc:"The ETag of the version that was edited."`
 }
 
-func (s *server) editOptions(ctx context.Context, edit Edit) (options service.ApplyOptions, err error) {
+func (s *server) editOptions(ctx context.Context, edit Edit) (options apitypes.ApplyOptions, err error) {
 	if options.Held, err = edit.choice(); err != nil || edit.IfMatch == "" {
 		return options, err
 	}
 	if edit.IfMatch == "*" {
-		current, err := s.service.Workflow(ctx, edit.Name)
-		if errors.Is(err, service.ErrNotFound) {
+		current, err := s.service.Directory.Workflow(ctx, edit.Name)
+		if errors.Is(err, refuse.ErrNotFound) {
 			err = problem.New(http.StatusPreconditionFailed, "%v", err)
 		}
 		options.IfVersion = current.Version
@@ -84,7 +84,7 @@ func (documentBody) describe(huma.Registry) *huma.RequestBody {
 type applyOutput struct {
 	Status int
 	ETag   string `header:"ETag" doc:"The workflow's version, for If-Match."`
-	Body   service.Applied
+	Body   apitypes.Applied
 }
 
 func (s *server) apply(ctx context.Context, in *applyInput) (*applyOutput, error) {
@@ -100,7 +100,7 @@ func (s *server) apply(ctx context.Context, in *applyInput) (*applyOutput, error
 	if err != nil {
 		return nil, err
 	}
-	applied, err := s.service.Apply(ctx, w, options)
+	applied, err := s.service.Workflows.Apply(ctx, w, options)
 	if err != nil {
 		return nil, err
 	}
@@ -119,8 +119,8 @@ func (s *server) apply(ctx context.Context, in *applyInput) (*applyOutput, error
 
 // excuseStored refuses a workflow for its slips, unless its text is that of the current version and so is not new.
 func (s *server) excuseStored(ctx context.Context, w *workflow.Workflow, slips document.Problems) (document.Problems, error) {
-	current, err := s.service.Workflow(ctx, w.Name)
-	if err != nil && !errors.Is(err, service.ErrNotFound) {
+	current, err := s.service.Directory.Workflow(ctx, w.Name)
+	if err != nil && !errors.Is(err, refuse.ErrNotFound) {
 		return nil, err
 	}
 	if current.Document != w.Source {

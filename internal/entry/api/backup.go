@@ -8,8 +8,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 )
 
 func (s *server) backupRoute() {
-	handle(s, route{ledger.Admin, backupPattern, "back-up", "Get a consistent copy of a local server's data, secrets included"}, s.backUp, http.StatusOK)
+	handle(s, route{apitypes.Admin, backupPattern, "back-up", "Get a consistent copy of a local server's data, secrets included"}, s.backUp, http.StatusOK)
 	s.huma.OpenAPI().Paths["/api/backup"].Post.Responses["200"].Content = map[string]*huma.MediaType{backupType: {}}
 }
 
@@ -30,7 +30,7 @@ func (s *server) backUp(ctx context.Context, _ *nothing) (*huma.StreamResponse, 
 			"this Bide keeps its data on AWS, and a backup is of the data folder of `bide serve`; restore a stack's table with DynamoDB's point-in-time recovery")
 	}
 	// A store that can no longer be written is the one most in need of a backup.
-	if err := s.service.AuditBackup(ctx); err != nil {
+	if err := s.service.Trail.NoteBackup(ctx); err != nil {
 		s.log.WarnContext(ctx, "a backup could not be noted in the audit trail", "error", err)
 	}
 	return &huma.StreamResponse{Body: func(stream huma.Context) {
@@ -39,11 +39,11 @@ func (s *server) backUp(ctx context.Context, _ *nothing) (*huma.StreamResponse, 
 		out := &download{to: w}
 		switch err := s.backup(ctx, out); {
 		case err == nil:
-			s.log.InfoContext(ctx, "a backup was sent", "token", caller(ctx).Name)
+			s.log.InfoContext(ctx, "a backup was sent", "token", tokenOf(ctx).Name)
 		case !out.begun:
 			problem.From(ctx, s.log, backupPattern, err).Write(w)
 		default:
-			s.log.WarnContext(ctx, "a backup was cut off", "token", caller(ctx).Name, "error", err)
+			s.log.WarnContext(ctx, "a backup was cut off", "token", tokenOf(ctx).Name, "error", err)
 			// The status is sent. Breaking the connection is what keeps a client from saving the part as a whole backup.
 			_ = http.NewResponseController(w).Flush() // fails only if the caller has hung up
 			panic(http.ErrAbortHandler)

@@ -4,17 +4,16 @@ import (
 	"context"
 	"net/http"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func (s *server) bulkRoutes() {
-	handle(s, route{ledger.Operator, "POST /api/bulk", "start-bulk", "Start a job that acts on every run that a filter matches"}, s.startBulk, http.StatusAccepted)
-	handle(s, route{ledger.Viewer, "GET /api/bulk/{id}", "get-bulk", "Get a bulk job's progress"}, s.getBulk)
-	handle(s, route{ledger.Operator, "POST /api/bulk/{id}/start", "confirm-bulk", "Start a job on the runs that a dry run has counted, and answer that job"}, s.confirmBulk, http.StatusAccepted)
-	handle(s, route{ledger.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, s.stopBulk)
+	handle(s, route{apitypes.Operator, "POST /api/bulk", "start-bulk", "Start a job that acts on every run that a filter matches"}, s.startBulk, http.StatusAccepted)
+	handle(s, route{apitypes.Viewer, "GET /api/bulk/{id}", "get-bulk", "Get a bulk job's progress"}, s.getBulk)
+	handle(s, route{apitypes.Operator, "POST /api/bulk/{id}/start", "confirm-bulk", "Start a job on the runs that a dry run has counted, and answer that job"}, s.confirmBulk, http.StatusAccepted)
+	handle(s, route{apitypes.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, s.stopBulk)
 }
 
 type bulkFilter struct {
@@ -35,8 +34,8 @@ func (bulkRequest) shape() string {
 	return `{"action": "cancel", "filter": {"workflow": "order", "status": "waiting", "older_than": "30d"}, "rate": 5, "dry_run": true}`
 }
 
-func (b bulkRequest) request() (r service.BulkRequest, err error) {
-	r = service.BulkRequest{Action: keyword[ledger.Action](b.Action), Rate: b.Rate, DryRun: b.DryRun}
+func (b bulkRequest) request() (r apitypes.BulkRequest, err error) {
+	r = apitypes.BulkRequest{Action: keyword[apitypes.Action](b.Action), Rate: b.Rate, DryRun: b.DryRun}
 	if r.Filter, err = b.Filter.filter(); err != nil {
 		return r, err
 	}
@@ -52,9 +51,9 @@ func (b bulkRequest) request() (r service.BulkRequest, err error) {
 	return r, err
 }
 
-func bulkOnCurrent(action ledger.Action, version string) (bool, error) {
+func bulkOnCurrent(action apitypes.Action, version string) (bool, error) {
 	current, err := onCurrent(version)
-	if err == nil && action == ledger.RerunRuns && version != "" && !current {
+	if err == nil && action == apitypes.RerunRuns && version != "" && !current {
 		err = problem.BadRequest("a rerun always takes the current version; remove version, or resume instead")
 	}
 	return current, err
@@ -71,12 +70,12 @@ func (confirmation) shape() string { return `{"rate": 5}` }
 func (s *server) confirmBulk(ctx context.Context, in *struct {
 	Identified
 	jsonBody[confirmation]
-}) (*answer[service.Job], error) {
+}) (*answer[apitypes.Job], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
 	}
-	count, err := s.service.Job(ctx, in.ID)
+	count, err := s.service.Jobs.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -84,17 +83,17 @@ func (s *server) confirmBulk(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	c := service.Confirmation{Rate: body.Rate}
+	c := apitypes.Confirmation{Rate: body.Rate}
 	if c.Rename, err = body.Rename.read(); err != nil {
 		return nil, err
 	}
 	if body.Version != "" {
 		c.Current = &current
 	}
-	return answerWith(s.service.StartCounted(ctx, in.ID, c))
+	return answerWith(s.service.Jobs.StartCounted(ctx, in.ID, c))
 }
 
-func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*answer[service.Job], error) {
+func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*answer[apitypes.Job], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
@@ -103,13 +102,13 @@ func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*ans
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Bulk(ctx, request))
+	return answerWith(s.service.Jobs.Start(ctx, request))
 }
 
-func (s *server) getBulk(ctx context.Context, in *Identified) (*answer[service.Job], error) {
-	return answerWith(s.service.Job(ctx, in.ID))
+func (s *server) getBulk(ctx context.Context, in *Identified) (*answer[apitypes.Job], error) {
+	return answerWith(s.service.Jobs.Get(ctx, in.ID))
 }
 
-func (s *server) stopBulk(ctx context.Context, in *Identified) (*answer[service.Job], error) {
-	return answerWith(s.service.StopJob(ctx, in.ID))
+func (s *server) stopBulk(ctx context.Context, in *Identified) (*answer[apitypes.Job], error) {
+	return answerWith(s.service.Jobs.Stop(ctx, in.ID))
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/danielgtaylor/huma/v2"
+	"bide/internal/apitypes"
 
-	"bide/internal/ledger"
+	"github.com/danielgtaylor/huma/v2"
 )
 
 func (s *server) busRoute() {
-	handle(s, route{ledger.Operator, "POST /api/bus", "put-event", "Start the workflows whose patterns match an EventBridge event"}, s.putEvent, http.StatusAccepted)
+	handle(s, route{apitypes.Operator, "POST /api/bus", "put-event", "Start the workflows whose patterns match an EventBridge event"}, s.putEvent, http.StatusAccepted)
 }
 
 // envelopeBody is an EventBridge event. Keys that Bide does not know are the sender's data.
@@ -38,6 +38,6 @@ func (s *server) putEvent(ctx context.Context, in *envelopeBody) (*answer[matche
 	if err != nil {
 		return nil, err
 	}
-	runs, err := s.service.Bus(ctx, envelope)
+	runs, err := s.service.Bus.Send(ctx, envelope)
 	return answerWith(matchedRuns{runs}, err)
 }

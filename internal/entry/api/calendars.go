@@ -4,34 +4,33 @@ import (
 	"context"
 	"net/http"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/core/calendar"
 	"bide/internal/entry/api/inbound"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func (s *server) calendarRoutes() {
-	handle(s, route{ledger.Viewer, "GET /api/calendars", "list-calendars", "List calendars by name"}, s.listCalendars)
-	handle(s, route{ledger.Viewer, "GET /api/calendars/{name}", "get-calendar", "Get a calendar with its document"}, s.getCalendar)
-	handle(s, route{ledger.Admin, "PUT /api/calendars/{name}", "apply-calendar", "Store a calendar's document"}, s.applyCalendar, http.StatusOK, http.StatusCreated)
-	handle(s, route{ledger.Admin, "DELETE /api/calendars/{name}", "delete-calendar", "Delete a calendar that no workflow uses"}, s.deleteCalendar)
+	handle(s, route{apitypes.Viewer, "GET /api/calendars", "list-calendars", "List calendars by name"}, s.listCalendars)
+	handle(s, route{apitypes.Viewer, "GET /api/calendars/{name}", "get-calendar", "Get a calendar with its document"}, s.getCalendar)
+	handle(s, route{apitypes.Admin, "PUT /api/calendars/{name}", "apply-calendar", "Store a calendar's document"}, s.applyCalendar, http.StatusOK, http.StatusCreated)
+	handle(s, route{apitypes.Admin, "DELETE /api/calendars/{name}", "delete-calendar", "Delete a calendar that no workflow uses"}, s.deleteCalendar)
 }
 
-func (s *server) listCalendars(ctx context.Context, in *Paging) (*answer[service.List[service.Calendar]], error) {
-	return answerWith(s.service.Calendars(ctx, in.After, in.Limit))
+func (s *server) listCalendars(ctx context.Context, in *Paging) (*answer[apitypes.List[apitypes.Calendar]], error) {
+	return answerWith(s.service.Directory.Calendars(ctx, in.After, in.Limit))
 }
 
-func (s *server) getCalendar(ctx context.Context, in *Named) (*answer[service.Calendar], error) {
-	return answerWith(s.service.Calendar(ctx, in.Name))
+func (s *server) getCalendar(ctx context.Context, in *Named) (*answer[apitypes.Calendar], error) {
+	return answerWith(s.service.Directory.Calendar(ctx, in.Name))
 }
 
 func (s *server) deleteCalendar(ctx context.Context, in *Named) (*nothing, error) {
-	return nil, s.service.DeleteCalendar(ctx, in.Name)
+	return nil, s.service.Calendars.Delete(ctx, in.Name)
 }
 
 type storedCalendar struct {
-	service.AppliedCalendar
+	apitypes.AppliedCalendar
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -49,7 +48,7 @@ func (s *server) applyCalendar(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	applied, err := s.service.ApplyCalendar(ctx, calendar, in.DryRun)
+	applied, err := s.service.Calendars.Apply(ctx, calendar, apitypes.ApplyOptions{DryRun: in.DryRun})
 	output := &calendarOutput{http.StatusOK, storedCalendar{applied, warningLines(warnings)}}
 	if applied.Result == "created" && !in.DryRun {
 		output.Status = http.StatusCreated

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/core/engine"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
 )
 
 // RunFilter selects runs, in a list's query and in a bulk job's body.
@@ -21,8 +21,8 @@ type RunFilter struct {
 	Until    string   `query:"until" json:"until,omitempty" doc:"Triggered before this time."`
 }
 
-func (f RunFilter) filter() (filter ledger.Filter, err error) {
-	filter = ledger.Filter{Workflow: f.Workflow, Statuses: keywords[engine.Status](f.Status), Step: f.Step, Error: f.Error}
+func (f RunFilter) filter() (filter apitypes.RunFilter, err error) {
+	filter = apitypes.RunFilter{Workflow: f.Workflow, Statuses: keywords[engine.Status](f.Status), Step: f.Step, Error: f.Error}
 	if filter.Since, err = optionalTime("since", f.Since); err == nil {
 		filter.Until, err = optionalTime("until", f.Until)
 	}

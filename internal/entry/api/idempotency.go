@@ -7,7 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"bide/internal/entry/api/inbound"
-	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 const idempotencyHeader = "Idempotency-Key"
@@ -27,7 +27,7 @@ func honourIdempotencyKey(op *huma.Operation) {
 	})
 	op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) {
 		r, _ := humago.Unwrap(ctx)
-		i := service.Idempotency{Key: r.Header.Get(idempotencyHeader), Credential: inbound.Bearer(r)}
-		next(huma.WithContext(ctx, service.WithIdempotency(ctx.Context(), i)))
+		i := caller.Idempotency{Key: r.Header.Get(idempotencyHeader), Credential: inbound.Bearer(r)}
+		next(huma.WithContext(ctx, caller.WithIdempotency(ctx.Context(), i)))
 	})
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
 )
 
 // Replacing NewError is huma's way to change the form of its own errors, which are about parameters.
@@ -65,7 +65,7 @@ func (s *server) describe(method, path string, input any, statuses []int) {
 }
 
 func (s *server) openAPIRoute() {
-	handle(s, route{ledger.Viewer, "GET /api/openapi.json", "get-openapi", "Get this description of the API"},
+	handle(s, route{apitypes.Viewer, "GET /api/openapi.json", "get-openapi", "Get this description of the API"},
 		func(ctx context.Context, _ *nothing) (*answer[json.RawMessage], error) {
 			spec := *s.huma.OpenAPI()
 			spec.Servers = []*huma.Server{{URL: s.service.BaseURL(ctx)}}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/base/suggest"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
-	"bide/internal/service"
 )
 
 // The parameters that routes share are exported, since huma does not look into other embedded types.
@@ -34,8 +34,8 @@ type Paging struct {
 }
 
 // pageOf cuts a part out of a list that is sorted by name.
-func pageOf[T any](all []T, paging Paging, name func(T) string) service.List[T] {
-	list := service.List[T]{Items: []T{}}
+func pageOf[T any](all []T, paging Paging, name func(T) string) apitypes.List[T] {
+	list := apitypes.List[T]{Items: []T{}}
 	for _, item := range all {
 		if len(list.Items) == paging.Limit {
 			list.Next = name(list.Items[paging.Limit-1])

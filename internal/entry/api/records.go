@@ -7,19 +7,18 @@ import (
 	"net/url"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func (s *server) recordRoutes() {
-	handle(s, route{ledger.Viewer, "GET /api/records", "list-records", "List the keys of records, in descending order"}, s.listRecords)
-	handle(s, route{ledger.Viewer, "GET /api/records/{type}/{id}", "get-record", "Get a record, with its credentials masked for all but admins"}, s.getRecord)
-	handle(s, route{ledger.Operator, "PATCH /api/records/{type}/{id}", "patch-record", "Merge fields into a record, and create it if need be"}, s.patchRecord)
-	handle(s, route{ledger.Operator, "DELETE /api/records/{type}/{id}", "delete-record", "Delete a record"}, s.deleteRecord)
-	handle(s, route{ledger.Operator, "POST /api/events", "send-event", "Wake the runs that wait for an event"}, s.sendEvent, http.StatusAccepted)
+	handle(s, route{apitypes.Viewer, "GET /api/records", "list-records", "List the keys of records, in descending order"}, s.listRecords)
+	handle(s, route{apitypes.Viewer, "GET /api/records/{type}/{id}", "get-record", "Get a record, with its credentials masked for all but admins"}, s.getRecord)
+	handle(s, route{apitypes.Operator, "PATCH /api/records/{type}/{id}", "patch-record", "Merge fields into a record, and create it if need be"}, s.patchRecord)
+	handle(s, route{apitypes.Operator, "DELETE /api/records/{type}/{id}", "delete-record", "Delete a record"}, s.deleteRecord)
+	handle(s, route{apitypes.Operator, "POST /api/events", "send-event", "Wake the runs that wait for an event"}, s.sendEvent, http.StatusAccepted)
 }
 
 // withRecordIDEscaped makes a record's id one segment of the path. The mux
@@ -53,8 +52,8 @@ func (p RecordPath) key() (workflow.RecordKey, error) {
 func (s *server) listRecords(ctx context.Context, in *struct {
 	Type string `query:"type"`
 	Paging
-}) (*answer[service.List[service.RecordEntry]], error) {
-	return answerWith(s.service.Records(ctx, in.Type, in.After, in.Limit))
+}) (*answer[apitypes.List[apitypes.RecordEntry]], error) {
+	return answerWith(s.service.Records.List(ctx, in.Type, in.After, in.Limit))
 }
 
 func (s *server) getRecord(ctx context.Context, in *RecordPath) (*answer[map[string]any], error) {
@@ -62,7 +61,7 @@ func (s *server) getRecord(ctx context.Context, in *RecordPath) (*answer[map[str
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.RecordFor(ctx, caller(ctx), key))
+	return answerWith(s.service.Records.GetFor(ctx, tokenOf(ctx), key))
 }
 
 func (s *server) patchRecord(ctx context.Context, in *struct {
@@ -77,7 +76,7 @@ func (s *server) patchRecord(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.PatchRecordFor(ctx, caller(ctx), key, patch))
+	return answerWith(s.service.Records.PatchFor(ctx, tokenOf(ctx), key, patch))
 }
 
 func (s *server) deleteRecord(ctx context.Context, in *RecordPath) (*nothing, error) {
@@ -85,7 +84,7 @@ func (s *server) deleteRecord(ctx context.Context, in *RecordPath) (*nothing, er
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.service.DeleteRecord(ctx, key)
+	return nil, s.service.Records.Delete(ctx, key)
 }
 
 type event struct {
@@ -106,7 +105,7 @@ func (s *server) sendEvent(ctx context.Context, in *jsonBody[event]) (*answer[se
 	if err != nil {
 		return nil, err
 	}
-	e := service.Event{Name: body.Name, Data: body.Data.value}
+	e := apitypes.Event{Name: body.Name, Data: body.Data.value}
 	switch key := body.Key.value.(type) {
 	case nil:
 	case []any, map[string]any:
@@ -116,5 +115,5 @@ func (s *server) sendEvent(ctx context.Context, in *jsonBody[event]) (*answer[se
 			return nil, problem.BadRequest("key: %v", err)
 		}
 	}
-	return answerWith(sentEvent{e.Name, e.Key}, s.service.SendEvent(ctx, e))
+	return answerWith(sentEvent{e.Name, e.Key}, s.service.Events.Send(ctx, e))
 }

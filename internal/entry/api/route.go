@@ -8,9 +8,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
 )
 
 // anyPath is the pattern of what matches no route.
@@ -18,7 +18,7 @@ const anyPath = "/"
 
 // route is one operation. Its pattern is a method and a path.
 type route struct {
-	role                 ledger.Role
+	role                 apitypes.Role
 	pattern, id, summary string
 }
 
@@ -57,7 +57,7 @@ func handle[I, O any](s *server, rt route, handler func(context.Context, *I) (*O
 func (s *server) admit(rt route) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
-		err := inbound.Authorize(caller(r.Context()), rt.role)
+		err := inbound.Authorize(tokenOf(r.Context()), rt.role)
 		if err == nil {
 			err = checkQuery(r, ctx.Operation())
 		}

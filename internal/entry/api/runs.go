@@ -5,23 +5,21 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 func (s *server) runRoutes() {
-	handle(s, route{ledger.Operator, "POST /api/workflows/{name}/runs", "start-run", "Run a workflow by hand"}, s.start, http.StatusAccepted, http.StatusOK)
-	handle(s, route{ledger.Viewer, "GET /api/runs", "list-runs", "List runs, newest first and without their steps"}, s.listRuns)
-	handle(s, route{ledger.Viewer, "GET /api/runs/{id}", "get-run", "Get a run with its steps"}, s.getRun)
-	handle(s, route{ledger.Viewer, "GET /api/runs/{id}/trigger", "get-trigger", "Get a run's trigger data, whatever its size"}, s.getTrigger)
-	handle(s, route{ledger.Viewer, "GET /api/runs/{id}/steps/{path}", "get-step", "Get one step of a run"}, s.getStep)
-	handle(s, route{ledger.Viewer, "GET /api/runs/{id}/steps/{path}/{field}", "get-step-value", "Get a step's input, output or error, whatever its size"}, s.getStepValue)
-	handle(s, route{ledger.Operator, "POST /api/runs/{id}/cancel", "cancel-run", "Cancel a live run"}, s.cancel)
-	handle(s, route{ledger.Operator, "POST /api/runs/{id}/rerun", "rerun-run", "Make a new run from an ended one, and answer the new one"}, s.rerun)
-	handle(s, route{ledger.Operator, "POST /api/runs/{id}/resume", "resume-run", "Go on with a run that failed or timed out"}, s.resume)
-	handle(s, route{ledger.Operator, "POST /api/runs/{id}/release", "release-run", "Let a held run start now"}, s.release)
+	handle(s, route{apitypes.Operator, "POST /api/workflows/{name}/runs", "start-run", "Run a workflow by hand"}, s.start, http.StatusAccepted, http.StatusOK)
+	handle(s, route{apitypes.Viewer, "GET /api/runs", "list-runs", "List runs, newest first and without their steps"}, s.listRuns)
+	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}", "get-run", "Get a run with its steps"}, s.getRun)
+	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}/trigger", "get-trigger", "Get a run's trigger data, whatever its size"}, s.getTrigger)
+	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}/steps/{path}", "get-step", "Get one step of a run"}, s.getStep)
+	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}/steps/{path}/{field}", "get-step-value", "Get a step's input, output or error, whatever its size"}, s.getStepValue)
+	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/cancel", "cancel-run", "Cancel a live run"}, s.cancel)
+	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/rerun", "rerun-run", "Make a new run from an ended one, and answer the new one"}, s.rerun)
+	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/resume", "resume-run", "Go on with a run that failed or timed out"}, s.resume)
+	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/release", "release-run", "Let a held run start now"}, s.release)
 }
 
 type runInput struct {
@@ -48,7 +46,7 @@ func (s *server) start(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	admitted, err := s.service.Start(ctx, in.Name, body.Input.value, in.Key)
+	admitted, err := s.service.Manual.Start(ctx, in.Name, body.Input.value, in.Key)
 	if admitted.Run == "" {
 		return &startOutput{Status: http.StatusOK}, err
 	}
@@ -58,20 +56,20 @@ func (s *server) start(ctx context.Context, in *struct {
 func (s *server) listRuns(ctx context.Context, in *struct {
 	RunFilter
 	Paging
-}) (*answer[service.List[service.Run]], error) {
+}) (*answer[apitypes.List[apitypes.Run]], error) {
 	filter, err := in.filter()
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Runs(ctx, filter, in.After, in.Limit))
+	return answerWith(s.service.History.Runs(ctx, filter, in.After, in.Limit))
 }
 
-func (s *server) getRun(ctx context.Context, in *Identified) (*answer[service.Run], error) {
-	return answerWith(s.service.Run(ctx, in.ID))
+func (s *server) getRun(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
+	return answerWith(s.service.History.Run(ctx, in.ID))
 }
 
 func (s *server) getTrigger(ctx context.Context, in *Identified) (*answer[json.RawMessage], error) {
-	return answerWith[json.RawMessage](s.service.RunTrigger(ctx, in.ID))
+	return answerWith[json.RawMessage](s.service.History.Trigger(ctx, in.ID))
 }
 
 // StepPath names one step of a run.
@@ -83,31 +81,31 @@ type StepPath struct {
 func (s *server) getStep(ctx context.Context, in *struct {
 	StepPath
 	From int `query:"from" minimum:"0" doc:"The first item to show of a loop."`
-}) (*answer[history.Step], error) {
-	return answerWith(s.service.RunStep(ctx, in.ID, in.Path, in.From))
+}) (*answer[apitypes.Step], error) {
+	return answerWith(s.service.History.Step(ctx, in.ID, in.Path, in.From))
 }
 
 func (s *server) getStepValue(ctx context.Context, in *struct {
 	StepPath
 	Field string `path:"field" enum:"input,output,error"`
 }) (*answer[json.RawMessage], error) {
-	return answerWith[json.RawMessage](s.service.RunValue(ctx, in.ID, in.Path, in.Field))
+	return answerWith[json.RawMessage](s.service.History.Value(ctx, in.ID, in.Path, in.Field))
 }
 
 // runAfter answers the run that an action has left, unless that failed.
-func (s *server) runAfter(ctx context.Context, id string, err error) (*answer[service.Run], error) {
+func (s *server) runAfter(ctx context.Context, id string, err error) (*answer[apitypes.Run], error) {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Run(ctx, id))
+	return answerWith(s.service.History.Run(ctx, id))
 }
 
-func (s *server) cancel(ctx context.Context, in *Identified) (*answer[service.Run], error) {
-	return s.runAfter(ctx, in.ID, s.service.Cancel(ctx, in.ID))
+func (s *server) cancel(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
+	return s.runAfter(ctx, in.ID, s.service.Runs.Cancel(ctx, in.ID))
 }
 
-func (s *server) release(ctx context.Context, in *Identified) (*answer[service.Run], error) {
-	return s.runAfter(ctx, in.ID, s.service.Release(ctx, in.ID))
+func (s *server) release(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
+	return s.runAfter(ctx, in.ID, s.service.Runs.Release(ctx, in.ID))
 }
 
 type repetition struct {
@@ -120,12 +118,12 @@ func (repetition) shape() string { return `{"input": {"id": 7}}` }
 func (s *server) rerun(ctx context.Context, in *struct {
 	Identified
 	jsonBody[repetition]
-}) (*answer[service.Run], error) {
+}) (*answer[apitypes.Run], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
 	}
-	admitted, err := s.service.Rerun(ctx, in.ID, service.RerunOptions{Input: body.Input.value, NewInput: body.Input.given, Force: body.Force})
+	admitted, err := s.service.Runs.Rerun(ctx, in.ID, apitypes.RerunOptions{Input: body.Input.value, NewInput: body.Input.given, Force: body.Force})
 	return s.runAfter(ctx, admitted.Run, err)
 }
 
@@ -152,7 +150,7 @@ func onCurrent(version string) (bool, error) {
 func (s *server) resume(ctx context.Context, in *struct {
 	Identified
 	jsonBody[resumption]
-}) (*answer[service.Run], error) {
+}) (*answer[apitypes.Run], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
@@ -165,5 +163,5 @@ func (s *server) resume(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return s.runAfter(ctx, in.ID, s.service.Resume(ctx, in.ID, service.ResumeOptions{Current: current, Rename: rename, Force: body.Force}))
+	return s.runAfter(ctx, in.ID, s.service.Runs.Resume(ctx, in.ID, apitypes.ResumeOptions{Current: current, Rename: rename, Force: body.Force}))
 }

@@ -5,26 +5,25 @@ import (
 	"maps"
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func (s *server) secretRoutes() {
-	handle(s, route{ledger.Viewer, "GET /api/secrets", "list-secrets", "List the names of secrets"}, s.listSecrets)
-	handle(s, route{ledger.Admin, "PUT /api/secrets/{name}", "set-secret", "Store a secret, which is never returned"}, setText(s.service.SetSecret))
-	handle(s, route{ledger.Admin, "DELETE /api/secrets/{name}", "delete-secret", "Delete a secret"}, deleteText(s.service.DeleteSecret))
-	handle(s, route{ledger.Viewer, "GET /api/vars", "list-vars", "List variables with their values"}, s.listVars)
-	handle(s, route{ledger.Admin, "PUT /api/vars/{name}", "set-var", "Store a variable"}, setText(s.service.SetVar))
-	handle(s, route{ledger.Admin, "DELETE /api/vars/{name}", "delete-var", "Delete a variable"}, deleteText(s.service.DeleteVar))
+	handle(s, route{apitypes.Viewer, "GET /api/secrets", "list-secrets", "List the names of secrets"}, s.listSecrets)
+	handle(s, route{apitypes.Admin, "PUT /api/secrets/{name}", "set-secret", "Store a secret, which is never returned"}, setText(s.service.Secrets.Set))
+	handle(s, route{apitypes.Admin, "DELETE /api/secrets/{name}", "delete-secret", "Delete a secret"}, deleteText(s.service.Secrets.Delete))
+	handle(s, route{apitypes.Viewer, "GET /api/vars", "list-vars", "List variables with their values"}, s.listVars)
+	handle(s, route{apitypes.Admin, "PUT /api/vars/{name}", "set-var", "Store a variable"}, setText(s.service.Vars.Set))
+	handle(s, route{apitypes.Admin, "DELETE /api/vars/{name}", "delete-var", "Delete a variable"}, deleteText(s.service.Vars.Delete))
 }
 
 type secret struct {
 	Name string `json:"name"`
 }
 
-func (s *server) listSecrets(ctx context.Context, in *Paging) (*answer[service.List[secret]], error) {
-	names, err := s.service.SecretNames(ctx)
+func (s *server) listSecrets(ctx context.Context, in *Paging) (*answer[apitypes.List[secret]], error) {
+	names, err := s.service.Secrets.Names(ctx)
 	var secrets []secret
 	for _, name := range names {
 		secrets = append(secrets, secret{name})
@@ -37,8 +36,8 @@ type variable struct {
 	Value string `json:"value"`
 }
 
-func (s *server) listVars(ctx context.Context, in *Paging) (*answer[service.List[variable]], error) {
-	values, err := s.service.Vars(ctx)
+func (s *server) listVars(ctx context.Context, in *Paging) (*answer[apitypes.List[variable]], error) {
+	values, err := s.service.Vars.All(ctx)
 	var vars []variable
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		vars = append(vars, variable{name, values[name]})

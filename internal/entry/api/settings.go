@@ -3,23 +3,22 @@ package api
 import (
 	"context"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func (s *server) settingsRoutes() {
-	handle(s, route{ledger.Viewer, "GET /api/workflows/{name}/settings", "get-settings", "Get the settings in force, with defaults filled in"}, s.getSettings)
-	handle(s, route{ledger.Admin, "PATCH /api/workflows/{name}/settings", "change-settings", "Change some settings"}, s.changeSettings)
-	handle(s, route{ledger.Admin, "DELETE /api/workflows/{name}/settings", "reset-settings", "Put settings back to their defaults"}, s.resetSettings)
+	handle(s, route{apitypes.Viewer, "GET /api/workflows/{name}/settings", "get-settings", "Get the settings in force, with defaults filled in"}, s.getSettings)
+	handle(s, route{apitypes.Admin, "PATCH /api/workflows/{name}/settings", "change-settings", "Change some settings"}, s.changeSettings)
+	handle(s, route{apitypes.Admin, "DELETE /api/workflows/{name}/settings", "reset-settings", "Put settings back to their defaults"}, s.resetSettings)
 }
 
-func answerSettings(settings service.Settings, err error) (*versioned[map[string]any], error) {
+func answerSettings(settings apitypes.Settings, err error) (*versioned[map[string]any], error) {
 	return &versioned[map[string]any]{etag(settings.Version), settings.Values}, err
 }
 
 func (s *server) getSettings(ctx context.Context, in *Named) (*versioned[map[string]any], error) {
-	return answerSettings(s.service.Settings(ctx, in.Name))
+	return answerSettings(s.service.Settings.Get(ctx, in.Name))
 }
 
 func (s *server) changeSettings(ctx context.Context, in *struct {
@@ -34,7 +33,7 @@ func (s *server) changeSettings(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerSettings(s.service.ChangeSettings(ctx, in.Name, patch, options))
+	return answerSettings(s.service.Settings.Change(ctx, in.Name, patch, options))
 }
 
 func (s *server) resetSettings(ctx context.Context, in *struct {
@@ -50,5 +49,5 @@ func (s *server) resetSettings(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerSettings(s.service.ResetSettings(ctx, in.Name, keywords[string](in.Keys), options))
+	return answerSettings(s.service.Settings.Reset(ctx, in.Name, keywords[string](in.Keys), options))
 }

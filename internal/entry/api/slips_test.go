@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
-	"bide/internal/service"
 )
 
 const slipped = "name: w\nsteps:\n  - {id: a, set: \"{{ trigger.body.id }}\"}\n"
@@ -17,7 +17,7 @@ func (r *rig) storeUnchecked(source string) {
 	w, _, err := workflow.Parse("", []byte(slipped))
 	if err == nil {
 		w.Source = source
-		_, err = r.service.Apply(r.t.Context(), w, service.ApplyOptions{})
+		_, err = r.service.Workflows.Apply(r.t.Context(), w, apitypes.ApplyOptions{})
 	}
 	if err != nil {
 		r.t.Fatal(err)

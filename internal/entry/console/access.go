@@ -5,32 +5,31 @@ import (
 	"net/http"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // tokenForm is the form for a new token, or the token that it has just made.
 type tokenForm struct {
 	name    string
-	role    ledger.Role
-	created service.Token
+	role    apitypes.Role
+	created apitypes.Token
 	problem *problem.Error
 }
 
-var roleDescriptions = map[ledger.Role]string{
-	ledger.Viewer:   "Reads workflows, runs and records.",
-	ledger.Operator: "Also runs, cancels and retries, sends events and writes records.",
-	ledger.Admin:    "Also changes workflows, settings, calendars, secrets and tokens.",
+var roleDescriptions = map[apitypes.Role]string{
+	apitypes.Viewer:   "Reads workflows, runs and records.",
+	apitypes.Operator: "Also runs, cancels and retries, sends events and writes records.",
+	apitypes.Admin:    "Also changes workflows, settings, calendars, secrets and tokens.",
 }
 
 func showTokens(r *page.Request) error {
-	return renderTokens(r, http.StatusOK, tokenForm{role: ledger.Viewer})
+	return renderTokens(r, http.StatusOK, tokenForm{role: apitypes.Viewer})
 }
 
 func renderTokens(r *page.Request, status int, f tokenForm) error {
-	tokens, err := r.Service.Tokens(r.Context())
+	tokens, err := r.Service.Tokens.List(r.Context())
 	if err != nil {
 		return err
 	}
@@ -39,25 +38,25 @@ func renderTokens(r *page.Request, status int, f tokenForm) error {
 
 // createToken answers with the page itself, since the secret must not travel in a URL or a cookie.
 func createToken(r *page.Request) error {
-	f := tokenForm{name: r.Field("name"), role: ledger.Role(r.Field("role"))}
-	created, err := r.Service.CreateToken(r.Context(), f.name, f.role)
+	f := tokenForm{name: r.Field("name"), role: apitypes.Role(r.Field("role"))}
+	created, err := r.Service.Tokens.Create(r.Context(), f.name, f.role)
 	if err != nil {
 		f.problem = r.Explain(err)
 		return renderTokens(r, f.problem.Status, f)
 	}
-	return renderTokens(r, http.StatusCreated, tokenForm{role: ledger.Viewer, created: created})
+	return renderTokens(r, http.StatusCreated, tokenForm{role: apitypes.Viewer, created: created})
 }
 
 func revokeToken(r *page.Request) error {
 	name := r.PathValue("name")
-	if err := r.Service.RevokeToken(r.Context(), name); err != nil {
+	if err := r.Service.Tokens.Revoke(r.Context(), name); err != nil {
 		return err
 	}
 	return r.Redirect(page.URL(r.Context(), "tokens"), "The token "+name+" is revoked.")
 }
 
 func showAudit(r *page.Request) error {
-	list, err := r.Service.Audit(r.Context(), r.Field("after"), rowsShown)
+	list, err := r.Service.Trail.List(r.Context(), r.Field("after"), rowsShown)
 	if err != nil {
 		return err
 	}
@@ -65,7 +64,7 @@ func showAudit(r *page.Request) error {
 }
 
 // subjectURL returns the page of what an entry is about, or "" if it has none.
-func subjectURL(ctx context.Context, entry service.AuditEntry) string {
+func subjectURL(ctx context.Context, entry apitypes.AuditEntry) string {
 	switch kind, verb, _ := strings.Cut(entry.Action, "."); {
 	case verb == "delete":
 	case kind == "workflow", kind == "run", kind == "calendar":

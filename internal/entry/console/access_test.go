@@ -9,11 +9,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
+	"bide/internal/service/access"
+	"bide/internal/service/caller"
 )
 
 const failing = `
@@ -32,7 +33,7 @@ func (r *rig) everyPage() (run string, paths []string) {
 	ctx := r.t.Context()
 	r.apply(failing + "settings: {delayed_start: {name: '" + markup + "', window: {start: 2020-01-01, end: 2020-01-02}}}")
 	run = r.trigger("order", markedBody, engine.Failed)
-	must(r.service.PatchRecord(ctx, workflow.RecordKey{Type: "contact", ID: markup}, map[string]any{markup: markup}))
+	must(r.service.Records.Patch(ctx, workflow.RecordKey{Type: "contact", ID: markup}, map[string]any{markup: markup}))
 	admin := &visitor{t: r.t, handler: r.handler}
 	admin.signIn(adminToken)
 	admin.post("/vars", "name", "NOTE", "value", markup).next()
@@ -48,7 +49,7 @@ func (r *rig) everyPage() (run string, paths []string) {
 func TestMarkupIsTextOnEveryPage(t *testing.T) {
 	r := newRig(t, "")
 	run, paths := r.everyPage()
-	for _, role := range ledger.Roles {
+	for _, role := range apitypes.Roles {
 		v := r.as(role)
 		for _, path := range paths {
 			a := v.get(path).is(http.StatusOK)
@@ -75,10 +76,10 @@ func TestEveryURLKeepsThePrefix(t *testing.T) {
 			_, paths := r.everyPage()
 			if inner := r.handler; publicURL == "" {
 				r.handler = http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-					inner.ServeHTTP(w, request.WithContext(service.WithBaseURL(request.Context(), "https://example.com/prod")))
+					inner.ServeHTTP(w, request.WithContext(caller.WithBaseURL(request.Context(), "https://example.com/prod")))
 				})
 			}
-			v := r.as(ledger.Admin)
+			v := r.as(apitypes.Admin)
 			if c := v.session; c.Path != "/prod/console" || !c.Secure || !c.HttpOnly || c.SameSite != http.SameSiteLaxMode {
 				t.Errorf("the cookie is %s", c)
 			}
@@ -108,7 +109,7 @@ var (
 func TestEachActionNeedsItsRole(t *testing.T) {
 	r := newRig(t, "")
 	r.apply(failing)
-	viewer, operator, stranger := r.as(ledger.Viewer), r.as(ledger.Operator), &visitor{t: t, handler: r.handler}
+	viewer, operator, stranger := r.as(apitypes.Viewer), r.as(apitypes.Operator), &visitor{t: t, handler: r.handler}
 	for _, path := range operatorActions {
 		viewer.post(path).is(http.StatusForbidden, "needs the role operator")
 	}
@@ -125,25 +126,25 @@ func TestEachActionNeedsItsRole(t *testing.T) {
 func TestOnlyAdminsSeeAWebhooksToken(t *testing.T) {
 	r := newRig(t, "")
 	r.apply(strings.Replace(failing, "auth: none", "", 1))
-	_, token, _ := strings.Cut(must(r.service.Workflow(t.Context(), "order")).WebhookURL, "/order/")
-	r.as(ledger.Admin).get("/workflows/order/settings").is(http.StatusOK, token)
-	r.as(ledger.Operator).get("/workflows/order/settings").is(http.StatusOK).lacks(token)
+	_, token, _ := strings.Cut(must(r.service.Directory.Workflow(t.Context(), "order")).WebhookURL, "/order/")
+	r.as(apitypes.Admin).get("/workflows/order/settings").is(http.StatusOK, token)
+	r.as(apitypes.Operator).get("/workflows/order/settings").is(http.StatusOK).lacks(token)
 }
 
 func TestAFormFromAnotherOriginChangesNothing(t *testing.T) {
 	r := newRig(t, "")
 	r.apply(failing)
-	admin := r.as(ledger.Admin)
+	admin := r.as(apitypes.Admin)
 	for _, admin.header = range []http.Header{{"Sec-Fetch-Site": {"cross-site"}}, {"Sec-Fetch-Site": {"same-site"}}, {"Origin": {"https://other.example"}}} {
 		admin.post("/workflows/order/pause").is(http.StatusForbidden, "another site")
 		admin.post("/sign-in", "token", adminToken).is(http.StatusForbidden)
 	}
-	if must(r.service.Workflow(t.Context(), "order")).Paused {
+	if must(r.service.Directory.Workflow(t.Context(), "order")).Paused {
 		t.Fatal("the workflow was paused")
 	}
 	admin.header = http.Header{"Sec-Fetch-Site": {"same-origin"}}
 	admin.post("/workflows/order/pause").next()
-	if entry := must(r.service.Audit(t.Context(), "", 1)).Items[0]; entry.Actor != "a-admin" || entry.Action != "workflow.pause" {
+	if entry := must(r.service.Trail.List(t.Context(), "", 1)).Items[0]; entry.Actor != "a-admin" || entry.Action != "workflow.pause" {
 		t.Errorf("the audit trail has %+v", entry)
 	}
 }
@@ -151,7 +152,7 @@ func TestAFormFromAnotherOriginChangesNothing(t *testing.T) {
 func TestASessionEndsWithItsTokenBySigningOutOrWithTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, "")
-		viewer, operator, admin := r.as(ledger.Viewer), r.as(ledger.Operator), r.as(ledger.Admin)
+		viewer, operator, admin := r.as(apitypes.Viewer), r.as(apitypes.Operator), r.as(apitypes.Admin)
 		viewer.get("/runs").is(http.StatusOK)
 		admin.post("/tokens/a-viewer/revoke").next()
 		copied := *operator
@@ -163,7 +164,7 @@ func TestASessionEndsWithItsTokenBySigningOutOrWithTime(t *testing.T) {
 		}
 		signedOut(viewer)
 		signedOut(&copied)
-		time.Sleep(service.SessionLife)
+		time.Sleep(access.SessionLife)
 		signedOut(admin)
 	})
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/oklog/ulid/v2"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console"
@@ -27,6 +28,7 @@ import (
 	"bide/internal/seam/wake"
 	localwake "bide/internal/seam/wake/local"
 	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 var (
@@ -52,18 +54,18 @@ func benchName(i int) string { return fmt.Sprintf("flow-%04d", i) }
 
 // benchStore returns a service on a store on disk, in which nothing moves any more.
 func benchStore(b *testing.B) (svc *service.Service) {
-	ctx, log := service.WithActor(b.Context(), "bench"), slog.New(slog.DiscardHandler)
+	ctx, log := caller.WithName(b.Context(), "bench"), slog.New(slog.DiscardHandler)
 	db := must(pebble.Open(pebble.Config{Dir: cmp.Or(*benchFolder, b.TempDir()), Log: log}))
 	b.Cleanup(func() { must(db, db.Close()) })
 	waker := localwake.New(localwake.Config{Store: db, Workers: 4, Log: log, Advance: func(ctx context.Context, w wake.Wake) error { return svc.Advance(ctx, w) }})
 	svc = service.New(service.Config{Store: db, Waker: waker, Exclusive: true})
-	if len(must(svc.Workflows(ctx, "", 1)).Items) > 0 {
+	if len(must(svc.Directory.Workflows(ctx, "", 1)).Items) > 0 {
 		return svc
 	}
 	for i := range *storedWorkflows {
 		w, _, err := workflow.Parse("", fmt.Appendf(nil, benchWorkflow, benchName(i)))
-		must(svc.Apply(ctx, must(w, err), service.ApplyOptions{}))
-		must(svc.PatchRecord(ctx, workflow.RecordKey{Type: "contact", ID: fmt.Sprint(i)}, map[string]any{"registered": true}))
+		must(svc.Workflows.Apply(ctx, must(w, err), apitypes.ApplyOptions{}))
+		must(svc.Records.Patch(ctx, workflow.RecordKey{Type: "contact", ID: fmt.Sprint(i)}, map[string]any{"registered": true}))
 	}
 
 	working, stop := context.WithCancel(ctx)
@@ -74,7 +76,7 @@ func benchStore(b *testing.B) (svc *service.Service) {
 	}()
 	models := map[engine.Status][]store.Item{}
 	for _, status := range []engine.Status{engine.Succeeded, engine.Waiting, engine.Failed} {
-		id := must(svc.Start(ctx, benchName(0), map[string]any{"id": 7, "outcome": string(status)}, "")).Run
+		id := must(svc.Manual.Start(ctx, benchName(0), map[string]any{"id": 7, "outcome": string(status)}, "")).Run
 		awaitStatus(b, svc, id, status)
 		models[status] = must(db.Range(ctx, store.Range{Partition: ledger.RunKey(id).Partition, Limit: 100}))
 	}
@@ -124,7 +126,7 @@ func processorTime() time.Duration {
 // BenchmarkPages asks for another workflow each time where a page is of one, so that it measures more than a warm cache.
 func BenchmarkPages(b *testing.B) {
 	svc := benchStore(b)
-	failed := must(svc.Runs(b.Context(), ledger.Filter{Statuses: []engine.Status{engine.Failed}}, "", 1)).Items[0].ID
+	failed := must(svc.History.Runs(b.Context(), apitypes.RunFilter{Statuses: []engine.Status{engine.Failed}}, "", 1)).Items[0].ID
 	v := &visitor{t: b, handler: console.New(svc, adminToken, slog.Default())}
 	v.signIn(adminToken)
 	v.post("/new-calendar", "document", "calendar: office\nopen: {mon-fri: 09:00-17:00}\nholidays: [DE]")

@@ -6,13 +6,13 @@ import (
 	"log/slog"
 	"net/http"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/console/calendars"
 	"bide/internal/entry/console/canvas"
 	"bide/internal/entry/console/page"
 	"bide/internal/entry/console/runs"
 	"bide/internal/entry/console/settings"
 	"bide/internal/entry/console/year"
-	"bide/internal/ledger"
 	"bide/internal/service"
 )
 
@@ -28,26 +28,26 @@ var styles = page.NewAsset(files, "lists.css")
 func New(svc *service.Service, adminToken string, log *slog.Logger) http.Handler {
 	site := page.NewSite(svc, adminToken, log)
 	site.Serve(styles, year.Styles)
-	site.Handle(ledger.Viewer, "GET /workflows", showWorkflows)
+	site.Handle(apitypes.Viewer, "GET /workflows", showWorkflows)
 	canvas.Register(site)
 	runs.Register(site)
 	settings.Register(site)
 	calendars.Register(site)
 
-	site.Handle(ledger.Viewer, "GET /records", showRecords)
-	site.Handle(ledger.Viewer, "GET /record", showRecord)
-	site.Handle(ledger.Operator, "GET /new-record", showNewRecord)
-	site.Handle(ledger.Operator, "POST /record", saveRecord)
-	site.Handle(ledger.Operator, "POST /record/delete", deleteRecord)
+	site.Handle(apitypes.Viewer, "GET /records", showRecords)
+	site.Handle(apitypes.Viewer, "GET /record", showRecord)
+	site.Handle(apitypes.Operator, "GET /new-record", showNewRecord)
+	site.Handle(apitypes.Operator, "POST /record", saveRecord)
+	site.Handle(apitypes.Operator, "POST /record/delete", deleteRecord)
 	for _, t := range []texts{secrets, variables} {
-		site.Handle(ledger.Viewer, "GET /"+t.path, t.show)
-		site.Handle(ledger.Admin, "POST /"+t.path, t.save)
-		site.Handle(ledger.Admin, "POST /"+t.path+"/{name}/delete", t.delete)
+		site.Handle(apitypes.Viewer, "GET /"+t.path, t.show)
+		site.Handle(apitypes.Admin, "POST /"+t.path, t.save)
+		site.Handle(apitypes.Admin, "POST /"+t.path+"/{name}/delete", t.delete)
 	}
-	site.Handle(ledger.Admin, "GET /tokens", showTokens)
-	site.Handle(ledger.Admin, "POST /tokens", createToken)
-	site.Handle(ledger.Admin, "POST /tokens/{name}/revoke", revokeToken)
-	site.Handle(ledger.Admin, "GET /audit", showAudit)
+	site.Handle(apitypes.Admin, "GET /tokens", showTokens)
+	site.Handle(apitypes.Admin, "POST /tokens", createToken)
+	site.Handle(apitypes.Admin, "POST /tokens/{name}/revoke", revokeToken)
+	site.Handle(apitypes.Admin, "GET /audit", showAudit)
 	return site
 }
 

@@ -4,11 +4,10 @@ import (
 	"net/http"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/core/calendar"
 	"bide/internal/core/workflow"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const sound = "name: w\ntrigger: {webhook: {}}\nsteps: [{id: a, set: 1}]\n"
@@ -19,10 +18,10 @@ func TestAStoredWorkflowThatDoesNotCompileIsShownReplacedAndDeleted(t *testing.T
 		store := func() {
 			w, _ := workflow.Compile(document.Stored("", sound))
 			w.Source = source
-			must(r.service.Apply(t.Context(), w, service.ApplyOptions{}))
+			must(r.service.Workflows.Apply(t.Context(), w, apitypes.ApplyOptions{}))
 		}
 		store()
-		admin := r.as(ledger.Admin)
+		admin := r.as(apitypes.Admin)
 		admin.get("/workflows").is(http.StatusOK, "Does not compile")
 		for _, tab := range []string{"", "/runs", "/settings", "/versions"} {
 			admin.get("/workflows/w"+tab).is(http.StatusOK, "Version 1 of workflow w does not compile")
@@ -41,10 +40,10 @@ func TestAStoredCalendarThatDoesNotCompileIsShownReplacedAndDeleted(t *testing.T
 	store := func() {
 		days, _ := calendar.Compile(document.Stored("", "calendar: office"), nil)
 		days.Source = "calendar: [office"
-		must(r.service.ApplyCalendar(t.Context(), days, false))
+		must(r.service.Calendars.Apply(t.Context(), days, apitypes.ApplyOptions{}))
 	}
 	store()
-	admin := r.as(ledger.Admin)
+	admin := r.as(apitypes.Admin)
 	admin.get("/calendars").is(http.StatusOK, "office")
 	admin.get("/calendars/office").is(http.StatusOK, "Calendar office does not compile", "calendar: [office")
 	admin.post("/new-calendar", "document", "calendar: office").is(http.StatusConflict)

@@ -14,9 +14,9 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/entry/console/browsertest"
-	"bide/internal/ledger"
 )
 
 // hook posts to a webhook without auth, and returns its run.
@@ -74,7 +74,7 @@ const order = `{"id": ` + longID + `}`
 func TestAFailureIsReadFixedAndResumed(t *testing.T) {
 	server := browsertest.Start(t)
 	server.Apply(charging("order", payments(t)))
-	b := server.SignIn(ledger.Admin)
+	b := server.SignIn(apitypes.Admin)
 	setKey := func(key string) {
 		b.Submit("", "Secrets")
 		b.Fill("[name=name]", "PAY_KEY")
@@ -112,7 +112,7 @@ const picker = "2006-01-02T15:04"
 func TestAWindowHoldsARunAndIsRemovedWithEachChoice(t *testing.T) {
 	server := browsertest.Start(t)
 	server.Apply(`{name: order, trigger: {webhook: {auth: none}}, steps: [{id: a, set: {}}]}`)
-	b := server.SignIn(ledger.Admin)
+	b := server.SignIn(apitypes.Admin)
 	for answer, status := range map[string]engine.Status{"Run them now": engine.Succeeded, "Never run them": engine.Cancelled, "Run them at the end": engine.Held} {
 		now := time.Now().In(must(time.LoadLocation("Asia/Tokyo")))
 		b.Go(settingsPath)
@@ -155,8 +155,8 @@ func TestAWindowHoldsARunAndIsRemovedWithEachChoice(t *testing.T) {
 func TestASectionIsAppliedAndReverted(t *testing.T) {
 	server := browsertest.Start(t)
 	server.Apply(plain)
-	b := server.SignIn(ledger.Admin)
-	document := func() string { return must(server.Service.Workflow(t.Context(), "order")).Document }
+	b := server.SignIn(apitypes.Admin)
+	document := func() string { return must(server.Service.Directory.Workflow(t.Context(), "order")).Document }
 	b.Go(settingsPath)
 	b.Press("#failures", "A fixed number of times")
 	b.Fill(`[name="retry.interval"]`, "2h")
@@ -195,7 +195,7 @@ func TestABulkActionIsCountedAndThenShowsItsProgress(t *testing.T) {
 	for range 6 {
 		hook(t, server.URL, "held", "{}")
 	}
-	b := server.SignIn(ledger.Operator)
+	b := server.SignIn(apitypes.Operator)
 	b.Go("/runs")
 	b.Fill("[name=status]", "held")
 	b.Submit("", "Filter")

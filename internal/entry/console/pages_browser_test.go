@@ -11,10 +11,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/browsertest"
-	"bide/internal/ledger"
 )
 
 const invitation = `
@@ -33,9 +33,9 @@ steps:
 // furnish gives a server workflows, and runs in each state. It returns the pages of some, by name.
 func furnish(t *testing.T, server *browsertest.Server) map[string]string {
 	provider, now := payments(t), time.Now().UTC()
-	must(t, server.Service.SetSecret(t.Context(), "PAY_KEY", "wrong-key"))
-	must(t, server.Service.SetVar(t.Context(), "SHOP_URL", "https://shop.example.com"))
-	must(server.Service.PatchRecord(t.Context(), workflow.RecordKey{Type: "contact", ID: "42"}, map[string]any{"email": "ada@example.com", "registered": false}))
+	must(t, server.Service.Secrets.Set(t.Context(), "PAY_KEY", "wrong-key"))
+	must(t, server.Service.Vars.Set(t.Context(), "SHOP_URL", "https://shop.example.com"))
+	must(server.Service.Records.Patch(t.Context(), workflow.RecordKey{Type: "contact", ID: "42"}, map[string]any{"email": "ada@example.com", "registered": false}))
 	server.Apply(charging("order", provider))
 	server.Apply(charging("renewal", provider+"/down"))
 	server.Apply(invitation)
@@ -50,7 +50,7 @@ func furnish(t *testing.T, server *browsertest.Server) map[string]string {
 		return "/runs/" + id
 	}
 	failed := run("order", order, engine.Failed)
-	must(t, server.Service.SetSecret(t.Context(), "PAY_KEY", "right-key"))
+	must(t, server.Service.Secrets.Set(t.Context(), "PAY_KEY", "right-key"))
 	for range 3 {
 		run("order", order, engine.Succeeded)
 		run("sync-stock", "{}", engine.Held)
@@ -64,7 +64,7 @@ func furnish(t *testing.T, server *browsertest.Server) map[string]string {
 }
 
 func TestEmptyPagesSayWhatToDoNext(t *testing.T) {
-	b := browsertest.Start(t).SignIn(ledger.Admin)
+	b := browsertest.Start(t).SignIn(apitypes.Admin)
 	for _, name := range []string{"workflows", "runs", "calendars", "records", "secrets", "vars"} {
 		b.Go("/" + name)
 		if b.Text(".empty p") == "" {
@@ -76,7 +76,7 @@ func TestEmptyPagesSayWhatToDoNext(t *testing.T) {
 
 func TestEveryPageIsAccessibleInLightAndDarkAndOnAPhone(t *testing.T) {
 	server := browsertest.Start(t)
-	pages, b := furnish(t, server), server.SignIn(ledger.Admin)
+	pages, b := furnish(t, server), server.SignIn(apitypes.Admin)
 
 	file := filepath.Join(t.TempDir(), "closures.ics")
 	must(t, os.WriteFile(file, []byte(closure("20200812")), 0o600))
@@ -90,7 +90,7 @@ func TestEveryPageIsAccessibleInLightAndDarkAndOnAPhone(t *testing.T) {
 	b.Go("/tokens")
 	b.Fill("[name=name]", "ada")
 	b.Submit("", "Create")
-	must(server.Service.Authenticate(t.Context(), b.Text("#new-token")))
+	must(server.Service.Tokens.Authenticator("").Authenticate(t.Context(), b.Text("#new-token")))
 	b.Inspect("tokens")
 
 	b.Go("/workflows/sync-stock/settings")
@@ -107,7 +107,7 @@ func TestEveryPageIsAccessibleInLightAndDarkAndOnAPhone(t *testing.T) {
 
 func TestAViewerIsOfferedNoChange(t *testing.T) {
 	server := browsertest.Start(t)
-	pages, b := furnish(t, server), server.SignIn(ledger.Viewer)
+	pages, b := furnish(t, server), server.SignIn(apitypes.Viewer)
 	for name, path := range pages {
 		b.Go(path)
 		if b.Count(`main form[method=post] :is(button, input, select, textarea):enabled, main [data-opens], a[href*="/new-"], a[href$="/tokens"]`) > 0 {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"net/http"
 
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 // recordForm is a record as it is edited. Its key is in the query, since an id may hold slashes and dots.
@@ -28,7 +28,7 @@ func showRecords(r *page.Request) error {
 	if _, err := workflow.ParseRecordKey(find); err == nil {
 		return r.Redirect(recordURL(r, find), "")
 	}
-	list, err := r.Service.Records(r.Context(), find, r.Field("after"), rowsShown)
+	list, err := r.Service.Records.List(r.Context(), find, r.Field("after"), rowsShown)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func showRecord(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	fields, err := r.Service.RecordFor(r.Context(), r.Token, key)
+	fields, err := r.Service.Records.GetFor(r.Context(), r.Token, key)
 	if err != nil {
 		return err
 	}
@@ -86,13 +86,13 @@ func (f *recordForm) save(r *page.Request) error {
 	var loaded map[string]any
 	if f.loaded != "" {
 		loaded, err = parseFields(f.loaded)
-	} else if _, err = r.Service.Record(r.Context(), key); err == nil {
+	} else if _, err = r.Service.Records.Get(r.Context(), key); err == nil {
 		err = problem.New(http.StatusConflict, "there is already a record %s; open it to change it", key)
-	} else if errors.Is(err, service.ErrNotFound) {
+	} else if errors.Is(err, refuse.ErrNotFound) {
 		err = nil
 	}
 	if err == nil {
-		_, err = r.Service.PatchRecordFor(r.Context(), r.Token, key, mergePatch(loaded, edited))
+		_, err = r.Service.Records.PatchFor(r.Context(), r.Token, key, mergePatch(loaded, edited))
 	}
 	return err
 }
@@ -133,7 +133,7 @@ func mergePatch(from, to map[string]any) map[string]any {
 func deleteRecord(r *page.Request) error {
 	key, err := recordKey(r.FormValue("key"))
 	if err == nil {
-		err = r.Service.DeleteRecord(r.Context(), key)
+		err = r.Service.Records.Delete(r.Context(), key)
 	}
 	if err != nil {
 		return err

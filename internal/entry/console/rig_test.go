@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api"
 	"bide/internal/entry/runtime/local"
-	"bide/internal/ledger"
 	"bide/internal/service"
 )
 
@@ -43,7 +43,7 @@ func eventually(t testing.TB, what string, holds func() bool) {
 
 func awaitStatus(t testing.TB, svc *service.Service, id string, status engine.Status) {
 	t.Helper()
-	eventually(t, "run "+id+" is "+string(status), func() bool { return must(svc.Run(t.Context(), id)).Status == status })
+	eventually(t, "run "+id+" is "+string(status), func() bool { return must(svc.History.Run(t.Context(), id)).Status == status })
 }
 
 // rig is the whole server, with its data in memory.
@@ -73,7 +73,7 @@ func newRig(t *testing.T, publicURL string) *rig {
 
 func (r *rig) apply(source string) {
 	w, _, err := workflow.Parse("", []byte(source))
-	must(r.service.Apply(r.t.Context(), must(w, err), service.ApplyOptions{}))
+	must(r.service.Workflows.Apply(r.t.Context(), must(w, err), apitypes.ApplyOptions{}))
 }
 
 // trigger posts to a webhook without auth, and returns the run once it has the status.
@@ -86,9 +86,9 @@ func (r *rig) trigger(name, body string, status engine.Status) string {
 	return id
 }
 
-func (r *rig) as(role ledger.Role) *visitor {
+func (r *rig) as(role apitypes.Role) *visitor {
 	v := &visitor{t: r.t, handler: r.handler}
-	v.signIn(must(r.service.CreateToken(r.t.Context(), "a-"+string(role), role)).Secret)
+	v.signIn(must(r.service.Tokens.Create(r.t.Context(), "a-"+string(role), role)).Secret)
 	return v
 }
 

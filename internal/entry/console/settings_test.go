@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
-	"bide/internal/ledger"
 )
 
 const settingsPath = "/workflows/order/settings"
@@ -87,10 +87,10 @@ func TestApplyingAnUntouchedSectionMakesNoVersion(t *testing.T) {
 	} {
 		r := newRig(t, "")
 		r.apply(source)
-		admin := r.as(ledger.Admin)
+		admin := r.as(apitypes.Admin)
 		for _, id := range sectionIDs {
 			if next := admin.post(settingsPath+"/"+id, admin.section(id)...).next(); !strings.Contains(next, "was=unchanged") {
-				t.Errorf("section %s changed the document to\n%s", id, must(r.service.Workflow(t.Context(), "order")).Document)
+				t.Errorf("section %s changed the document to\n%s", id, must(r.service.Directory.Workflow(t.Context(), "order")).Document)
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func TestTheSectionsSetAndRevertEverySetting(t *testing.T) {
 	model, r := newRig(t, ""), newRig(t, "")
 	model.apply(everySetting)
 	r.apply(plain)
-	from, admin := model.as(ledger.Admin), r.as(ledger.Admin)
+	from, admin := model.as(apitypes.Admin), r.as(apitypes.Admin)
 	for _, id := range sectionIDs {
 		admin.post(settingsPath+"/"+id, append([]string{"version", ""}, from.section(id)...)...).next()
 		if want, got := from.section(id)[2:], admin.section(id)[2:]; !slices.Equal(got, want) {
@@ -108,14 +108,14 @@ func TestTheSectionsSetAndRevertEverySetting(t *testing.T) {
 		}
 	}
 	for _, key := range workflow.SettingKeys {
-		if !strings.Contains(must(r.service.Workflow(t.Context(), "order")).Document, key+":") {
+		if !strings.Contains(must(r.service.Directory.Workflow(t.Context(), "order")).Document, key+":") {
 			t.Errorf("no section sets %s", key)
 		}
 	}
 	for _, id := range sectionIDs {
 		admin.post(settingsPath + "/" + id + "/revert").next()
 	}
-	if got := must(r.service.Workflow(t.Context(), "order")).Document; got != plain {
+	if got := must(r.service.Directory.Workflow(t.Context(), "order")).Document; got != plain {
 		t.Errorf("the document is\n%s", got)
 	}
 }
@@ -123,7 +123,7 @@ func TestTheSectionsSetAndRevertEverySetting(t *testing.T) {
 func TestARefusedSettingIsShownWithWhatWasTyped(t *testing.T) {
 	r := newRig(t, "")
 	r.apply(plain)
-	admin := r.as(ledger.Admin)
+	admin := r.as(apitypes.Admin)
 	admin.post(settingsPath+"/limits", "max_wait", "26 days").is(http.StatusUnprocessableEntity, "25d", `value="26 days"`).lacks("Line ")
 	admin.post(settingsPath+"/limits", "version", "1", "max_wait", "2d").next()
 	admin.post(settingsPath+"/limits", "version", "1", "max_wait", "3d").is(http.StatusConflict, "has changed since")

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
-	"bide/internal/ledger"
 )
 
 func TestARunLinksToItsSuccessorAndAsksBeforeItIsRetriedAgain(t *testing.T) {
 	r := newRig(t, "")
 	r.apply(failing)
-	run, operator := "/runs/"+r.trigger("order", markedBody, engine.Failed), r.as(ledger.Operator)
+	run, operator := "/runs/"+r.trigger("order", markedBody, engine.Failed), r.as(apitypes.Operator)
 	operator.get(run).lacks(`name="force"`)
 	successor := operator.post(run + "/rerun").next()
 	awaitStatus(t, r.service, successor[strings.LastIndexByte(successor, '/')+1:], engine.Failed)
@@ -30,7 +30,7 @@ func TestAMoveAsksWhatBecameOfEachMissingStep(t *testing.T) {
 	r.apply(order + "steps: [{id: charge, record: {key: a/1, set: {n: 1}}}, {id: note, record: {key: a/2, set: {n: 1}}}, {id: stop, end: {status: failed}}]")
 	single, other := r.trigger("order", "{}", engine.Failed), r.trigger("order", "{}", engine.Failed)
 	r.apply(order + "steps: [{id: pay, record: {key: a/1, set: {n: 1}}}]")
-	resume, operator := "/runs/"+single+"/resume", r.as(ledger.Operator)
+	resume, operator := "/runs/"+single+"/resume", r.as(apitypes.Operator)
 	operator.post(resume, "version", "current").is(http.StatusConflict, `name="id.charge"`, `name="id.note"`)
 	answers := []string{"version", "current", "missing", "charge", "id.charge", "pay", "missing", "note"}
 	operator.post(resume, answers...).is(http.StatusConflict, `value="pay"`, `name="id.note"`)

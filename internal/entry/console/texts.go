@@ -8,6 +8,7 @@ import (
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
 	"bide/internal/service"
+	"bide/internal/service/control"
 )
 
 // texts is the page of the secrets, or that of the variables.
@@ -15,29 +16,38 @@ type texts struct {
 	// path is also what an expression reads them under.
 	path, title, noun, about string
 	writeOnly                bool
-	list                     func(*service.Service, context.Context) (map[string]string, error)
-	set                      func(s *service.Service, ctx context.Context, name, value string) error
-	remove                   func(s *service.Service, ctx context.Context, name string) error
+	in                       func(*service.Service) textStore
+}
+
+// textStore is the part of the service that keeps a page's texts.
+type textStore interface {
+	All(ctx context.Context) (map[string]string, error)
+	Set(ctx context.Context, name, value string) error
+	Delete(ctx context.Context, name string) error
 }
 
 var secrets = texts{
 	path: "secrets", title: "Secrets", noun: "secret", writeOnly: true,
 	about: "Keys and passwords. A value is never shown again, and is masked in every log.",
-	set:   (*service.Service).SetSecret, remove: (*service.Service).DeleteSecret,
-	list: func(s *service.Service, ctx context.Context) (map[string]string, error) {
-		names, err := s.SecretNames(ctx)
-		blanks := map[string]string{}
-		for _, name := range names {
-			blanks[name] = ""
-		}
-		return blanks, err
-	},
+	in:    func(s *service.Service) textStore { return blankSecrets{s.Secrets} },
 }
 
 var variables = texts{
 	path: "vars", title: "Variables", noun: "variable",
 	about: "Plain values that differ between installations, such as a base URL. Everyone who is signed in can read them.",
-	list:  (*service.Service).Vars, set: (*service.Service).SetVar, remove: (*service.Service).DeleteVar,
+	in:    func(s *service.Service) textStore { return s.Vars },
+}
+
+// blankSecrets lists the secrets with empty values.
+type blankSecrets struct{ control.Secrets }
+
+func (s blankSecrets) All(ctx context.Context) (map[string]string, error) {
+	names, err := s.Names(ctx)
+	blanks := map[string]string{}
+	for _, name := range names {
+		blanks[name] = ""
+	}
+	return blanks, err
 }
 
 type textForm struct {
@@ -50,7 +60,7 @@ func (t texts) show(r *page.Request) error {
 }
 
 func (t texts) render(r *page.Request, status int, f textForm) error {
-	values, err := t.list(r.Service, r.Context())
+	values, err := t.in(r.Service).All(r.Context())
 	if err != nil {
 		return err
 	}
@@ -63,7 +73,7 @@ func (t texts) render(r *page.Request, status int, f textForm) error {
 func (t texts) save(r *page.Request) error {
 	// A line break at the end comes from pasting, and would be refused in a header.
 	f := textForm{name: r.Field("name"), value: strings.TrimRight(r.Text("value"), "\n")}
-	if err := t.set(r.Service, r.Context(), f.name, f.value); err != nil {
+	if err := t.in(r.Service).Set(r.Context(), f.name, f.value); err != nil {
 		f.problem = r.Explain(err)
 		return t.render(r, f.problem.Status, f)
 	}
@@ -72,7 +82,7 @@ func (t texts) save(r *page.Request) error {
 
 func (t texts) delete(r *page.Request) error {
 	name := r.PathValue("name")
-	if err := t.remove(r.Service, r.Context(), name); err != nil {
+	if err := t.in(r.Service).Delete(r.Context(), name); err != nil {
 		return err
 	}
 	return r.Redirect(page.URL(r.Context(), t.path), "The "+t.noun+" "+name+" is deleted.")

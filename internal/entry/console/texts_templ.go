@@ -13,8 +13,8 @@ import (
 	"maps"
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
 )
 
 func textsPage(t texts, values map[string]string, f textForm) templ.Component {
@@ -34,7 +34,7 @@ func textsPage(t texts, values map[string]string, f textForm) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		admin := page.May(ctx, ledger.Admin)
+		admin := page.May(ctx, apitypes.Admin)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

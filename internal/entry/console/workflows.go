@@ -3,8 +3,8 @@ package console
 import (
 	"context"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 // workflowsShown is small, since each row costs a handful of queries.
@@ -12,20 +12,20 @@ const workflowsShown = 20
 
 func showWorkflows(r *page.Request) error {
 	search := r.Field("name")
-	list, err := r.Service.Overviews(r.Context(), search, r.Field("after"), workflowsShown)
+	list, err := r.Service.Directory.Overviews(r.Context(), search, r.Field("after"), workflowsShown)
 	if err != nil {
 		return err
 	}
 	return r.Render(workflowsPage(list, search))
 }
 
-func countInWords(c service.Count) string {
+func countInWords(c apitypes.Count) string {
 	if c.More {
 		return page.Number(c.Runs) + "+"
 	}
 	return page.Number(c.Runs)
 }
 
-func outcomeInWords(ctx context.Context, o service.Overview, run service.Run) string {
+func outcomeInWords(ctx context.Context, o apitypes.Overview, run apitypes.Run) string {
 	return page.StatusName(run.Status) + ", triggered " + page.When(ctx, run.TriggeredAt, o.Compiled.Zone)
 }

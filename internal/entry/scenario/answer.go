@@ -4,16 +4,15 @@ import (
 	"context"
 	"fmt"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 // await keeps the caller of a sync webhook waiting, if its delivery started a run.
 func (p *player) await(ctx context.Context, outcome *Outcome, duplicate bool) error {
 	run := p.byID[outcome.Run]
 	if run == nil || duplicate {
-		return p.reply(outcome, service.Answer{})
+		return p.reply(outcome, apitypes.Answer{})
 	}
 	run.caller = outcome
 	return p.answer(ctx, run)
@@ -25,7 +24,7 @@ func (p *player) answer(ctx context.Context, run *followedRun) error {
 	if caller == nil {
 		return nil
 	}
-	answer, by, err := p.service.Answer(ctx, run.id)
+	answer, by, err := p.service.Answers.Look(ctx, run.id)
 	if err != nil || !by.IsZero() {
 		return err
 	}
@@ -33,9 +32,9 @@ func (p *player) answer(ctx context.Context, run *followedRun) error {
 	return p.reply(caller, answer)
 }
 
-func (p *player) reply(caller *Outcome, answer service.Answer) error {
+func (p *player) reply(caller *Outcome, answer apitypes.Answer) error {
 	status, body := answer.Response(caller.Run)
-	caller.Answer = &Answer{At: history.Shown(p.now), Status: status}
+	caller.Answer = &Answer{At: apitypes.Shown(p.now), Status: status}
 	p.tell(p.byID[caller.Run], fmt.Sprintf("the webhook's caller gets %d", status))
 	if body == nil {
 		return nil

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/seam/store"
 	"bide/internal/seam/store/pebble"
-	"bide/internal/service"
 )
 
 // meter counts what goes to and comes from a store.
@@ -157,7 +157,7 @@ func parked(t testing.TB, wait string, runs int) (*player, *meter) {
 		err = p.apply(t.Context(), p.documents, "")
 	}
 	for i := 0; err == nil && i < runs; i++ {
-		_, err = p.service.Start(t.Context(), "w", i, "")
+		_, err = p.service.Manual.Start(t.Context(), "w", i, "")
 	}
 	if err == nil {
 		err = p.runUntil(t.Context(), p.now.Add(time.Hour))
@@ -187,7 +187,7 @@ func BenchmarkEventWakes10000Runs(b *testing.B) {
 		p, m := parked(b, "{event: go}", 10_000)
 		m.cost = total
 		b.StartTimer()
-		take(b, p, func(ctx context.Context) error { return p.service.SendEvent(ctx, service.Event{Name: "go"}) })
+		take(b, p, func(ctx context.Context) error { return p.service.Events.Send(ctx, apitypes.Event{Name: "go"}) })
 		total = m.cost
 		for _, run := range p.runs {
 			if run.told.status != engine.Succeeded {
@@ -202,7 +202,7 @@ const waitOnOwnRecord = `{record: "deal/${{ trigger.body }}", when: record.signe
 
 func writeOtherRecord(t testing.TB, p *player, n int) {
 	take(t, p, func(ctx context.Context) error {
-		_, err := p.service.PatchRecord(ctx, workflow.RecordKey{Type: "deal", ID: fmt.Sprint("other-", n)}, map[string]any{"signed": true})
+		_, err := p.service.Records.Patch(ctx, workflow.RecordKey{Type: "deal", ID: fmt.Sprint("other-", n)}, map[string]any{"signed": true})
 		return err
 	})
 }

@@ -6,18 +6,17 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/core/calendar"
 	"bide/internal/core/workflow"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // storable is a document that a scenario applies.
 type storable struct {
 	name  string
 	zone  *time.Location
-	store func(ctx context.Context, p *player, held ledger.Choice) error
+	store func(ctx context.Context, p *player, held apitypes.Choice) error
 }
 
 // storables reads an inline document, or all those of a file. Where the
@@ -65,8 +64,8 @@ func (r *reader) inline(n document.Node, refused bool) []storable {
 }
 
 func storableWorkflow(w *workflow.Workflow) storable {
-	return storable{name: w.Name, zone: w.Zone, store: func(ctx context.Context, p *player, held ledger.Choice) error {
-		applied, err := p.service.Apply(ctx, w, service.ApplyOptions{Held: held})
+	return storable{name: w.Name, zone: w.Zone, store: func(ctx context.Context, p *player, held apitypes.Choice) error {
+		applied, err := p.service.Workflows.Apply(ctx, w, apitypes.ApplyOptions{Held: held})
 		if err == nil {
 			p.versions[version{w.Name, applied.Version}] = w
 		}
@@ -75,8 +74,8 @@ func storableWorkflow(w *workflow.Workflow) storable {
 }
 
 func storableCalendar(c *calendar.Calendar) storable {
-	return storable{name: c.Name, zone: c.Zone, store: func(ctx context.Context, p *player, _ ledger.Choice) error {
-		_, err := p.service.ApplyCalendar(ctx, c, false)
+	return storable{name: c.Name, zone: c.Zone, store: func(ctx context.Context, p *player, _ apitypes.Choice) error {
+		_, err := p.service.Calendars.Apply(ctx, c, apitypes.ApplyOptions{})
 		// Whether it ever opens can be told only at the time.
 		if problems, ok := errors.AsType[document.Problems](err); ok {
 			return refusalError(problems[0].Message)
@@ -91,5 +90,5 @@ func invalid(name string, problems document.Problems) storable {
 		messages[i] = problem.Message
 	}
 	err := refusalError(strings.Join(messages, "; "))
-	return storable{name: name, store: func(context.Context, *player, ledger.Choice) error { return err }}
+	return storable{name: name, store: func(context.Context, *player, apitypes.Choice) error { return err }}
 }

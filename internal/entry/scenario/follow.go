@@ -17,7 +17,7 @@ type followedRun struct {
 	number  int
 	version version
 	// worker is nil unless the run is at work, and caller unless a sync webhook waits for it.
-	worker *worker
+	worker *driver
 	caller *Outcome
 
 	told standing

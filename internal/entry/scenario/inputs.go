@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strconv"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
-	"bide/internal/service"
 )
 
 // The entries of this file bring data in from outside.
@@ -18,7 +18,7 @@ func readWebhook(_ *reader, n document.Node, _ document.Fields) deed {
 	name, _ := f.Require("workflow").Text()
 	request := readRequest(f)
 	return deed{"webhook to " + name, func(ctx context.Context, p *player, outcome *Outcome) error {
-		hook, err := p.service.Hook(ctx, name)
+		hook, err := p.service.Webhooks.Find(ctx, name)
 		if err != nil {
 			return err
 		}
@@ -33,8 +33,8 @@ func readWebhook(_ *reader, n document.Node, _ document.Fields) deed {
 	}}
 }
 
-func readRequest(f document.Fields) service.Request {
-	request := service.Request{Body: readJSON(f.Get("json")), Header: readHeader(f.Get("headers")), Query: readQuery(f.Get("query"))}
+func readRequest(f document.Fields) apitypes.Request {
+	request := apitypes.Request{Body: readJSON(f.Get("json")), Header: readHeader(f.Get("headers")), Query: readQuery(f.Get("query"))}
 	if f.Has("json") {
 		defaultType(request.Header, "application/json")
 	}
@@ -54,7 +54,7 @@ func readRun(_ *reader, n document.Node, _ document.Fields) deed {
 	name, _ := f.Require("workflow").Text()
 	input := readJSON(f.Get("input"))
 	return deed{"run " + name + " by hand", func(ctx context.Context, p *player, outcome *Outcome) error {
-		admitted, err := p.service.Start(ctx, name, input, "")
+		admitted, err := p.service.Manual.Start(ctx, name, input, "")
 		if err == nil {
 			p.admitted(outcome, admitted)
 		}
@@ -64,13 +64,13 @@ func readRun(_ *reader, n document.Node, _ document.Fields) deed {
 
 func readEvent(_ *reader, n document.Node, _ document.Fields) deed {
 	f := n.Fields("name", "key", "data")
-	event := service.Event{Data: readJSON(f.Get("data"))}
+	event := apitypes.Event{Data: readJSON(f.Get("data"))}
 	event.Name, _ = f.Require("name").Text()
 	what := "event " + event.Name
 	if event.Key, _ = f.Get("key").Text(); event.Key != "" {
 		what += " with key " + event.Key
 	}
-	return deed{what, func(ctx context.Context, p *player, _ *Outcome) error { return p.service.SendEvent(ctx, event) }}
+	return deed{what, func(ctx context.Context, p *player, _ *Outcome) error { return p.service.Events.Send(ctx, event) }}
 }
 
 func readBus(_ *reader, n document.Node, _ document.Fields) deed {
@@ -94,12 +94,12 @@ func readRecord(_ *reader, n document.Node, _ document.Fields) deed {
 	if f.Get("delete").Bool(false) {
 		f.Forbid("to a record that is deleted", "set")
 		return deed{"delete record " + key.String(), func(ctx context.Context, p *player, _ *Outcome) error {
-			return p.service.DeleteRecord(ctx, key)
+			return p.service.Records.Delete(ctx, key)
 		}}
 	}
 	patch := readObject(f.Require("set"))
 	return deed{"set record " + key.String(), func(ctx context.Context, p *player, _ *Outcome) error {
-		_, err := p.service.PatchRecord(ctx, key, patch)
+		_, err := p.service.Records.Patch(ctx, key, patch)
 		return err
 	}}
 }
@@ -121,10 +121,10 @@ func readCallback(_ *reader, n document.Node, _ document.Fields) deed {
 		if wait.Loops != len(items) {
 			return refusalError(fmt.Sprintf("the callback %s is inside %d loops, and index must give the item of each", name, wait.Loops))
 		}
-		address, err := p.service.CallbackOf(ctx, run.id, wait.ID+indices)
+		address, err := p.service.Callbacks.AddressOf(ctx, run.id, wait.ID+indices)
 		if err != nil {
 			return err
 		}
-		return p.service.Callback(ctx, address, request)
+		return p.service.Callbacks.Answer(ctx, address, request)
 	})
 }

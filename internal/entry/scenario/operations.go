@@ -7,11 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/base/times"
 	"bide/internal/core/engine"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // The entries of this file are what an operator does to workflows and runs.
@@ -27,18 +26,18 @@ func readApply(r *reader, n document.Node, entry document.Fields) deed {
 	}}
 }
 
-func readHeld(entry document.Fields) ledger.Choice {
+func readHeld(entry document.Fields) apitypes.Choice {
 	if !entry.Has("held") {
 		return ""
 	}
-	return document.Choice(entry.Get("held"), ledger.Choices...)
+	return document.Choice(entry.Get("held"), apitypes.Choices...)
 }
 
 func readDisable(_ *reader, n document.Node, entry document.Fields) deed {
 	name, _ := n.Text()
 	held := readHeld(entry)
 	return deed{"disable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
-		_, err := p.service.Disable(ctx, name, held)
+		_, err := p.service.Workflows.Disable(ctx, name, held)
 		return err
 	}}
 }
@@ -46,7 +45,7 @@ func readDisable(_ *reader, n document.Node, entry document.Fields) deed {
 func readEnable(_ *reader, n document.Node, _ document.Fields) deed {
 	name, _ := n.Text()
 	return deed{"enable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
-		_, err := p.service.Enable(ctx, name)
+		_, err := p.service.Workflows.Enable(ctx, name)
 		return err
 	}}
 }
@@ -54,7 +53,7 @@ func readEnable(_ *reader, n document.Node, _ document.Fields) deed {
 func readPause(_ *reader, n document.Node, _ document.Fields) deed {
 	name, _ := n.Text()
 	return deed{"pause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
-		_, err := p.service.Pause(ctx, name)
+		_, err := p.service.Workflows.Pause(ctx, name)
 		return err
 	}}
 }
@@ -63,7 +62,7 @@ func readUnpause(_ *reader, n document.Node, entry document.Fields) deed {
 	name, _ := n.Text()
 	held := readHeld(entry)
 	return deed{"unpause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
-		_, err := p.service.Unpause(ctx, name, held)
+		_, err := p.service.Workflows.Unpause(ctx, name, held)
 		return err
 	}}
 }
@@ -72,7 +71,7 @@ func readDelete(_ *reader, n document.Node, entry document.Fields) deed {
 	name, _ := n.Text()
 	cancelRuns := entry.Get("cancel_runs").Bool(false)
 	return deed{"delete " + name, func(ctx context.Context, p *player, _ *Outcome) error {
-		return p.service.Delete(ctx, name, cancelRuns)
+		return p.service.Workflows.Delete(ctx, name, apitypes.DeleteOptions{CancelRuns: cancelRuns})
 	}}
 }
 
@@ -89,7 +88,7 @@ func onRun(verb string, n document.Node, do func(context.Context, *player, *foll
 
 func readCancel(_ *reader, n document.Node, _ document.Fields) deed {
 	return onRun("cancel", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
-		err := p.service.Cancel(ctx, run.id)
+		err := p.service.Runs.Cancel(ctx, run.id)
 		if run.worker != nil {
 			run.worker.nudge()
 		}
@@ -99,14 +98,14 @@ func readCancel(_ *reader, n document.Node, _ document.Fields) deed {
 
 func readRelease(_ *reader, n document.Node, _ document.Fields) deed {
 	return onRun("release", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
-		return p.service.Release(ctx, run.id)
+		return p.service.Runs.Release(ctx, run.id)
 	})
 }
 
 func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
-	options := service.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input"), Force: entry.Get("force").Bool(false)}
+	options := apitypes.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input"), Force: entry.Get("force").Bool(false)}
 	return onRun("rerun", n, func(ctx context.Context, p *player, run *followedRun, outcome *Outcome) error {
-		admitted, err := p.service.Rerun(ctx, run.id, options)
+		admitted, err := p.service.Runs.Rerun(ctx, run.id, options)
 		if err == nil {
 			p.admitted(outcome, admitted)
 		}
@@ -115,9 +114,9 @@ func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
 }
 
 func readResume(_ *reader, n document.Node, entry document.Fields) deed {
-	options := service.ResumeOptions{Current: onCurrent(entry.Get("version")), Rename: readRename(entry.Get("rename")), Force: entry.Get("force").Bool(false)}
+	options := apitypes.ResumeOptions{Current: onCurrent(entry.Get("version")), Rename: readRename(entry.Get("rename")), Force: entry.Get("force").Bool(false)}
 	return onRun("resume", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
-		return p.service.Resume(ctx, run.id, options)
+		return p.service.Runs.Resume(ctx, run.id, options)
 	})
 }
 
@@ -140,8 +139,8 @@ func onCurrent(version document.Node) bool {
 
 func readBulk(r *reader, n document.Node, _ document.Fields) deed {
 	f := n.Fields("action", "filter", "rate", "dry_run", "version", "rename")
-	request := service.BulkRequest{
-		Action: document.Choice(f.Require("action"), ledger.CancelRuns, ledger.RerunRuns, ledger.ResumeRuns, ledger.ReleaseRuns),
+	request := apitypes.BulkRequest{
+		Action: document.Choice(f.Require("action"), apitypes.CancelRuns, apitypes.RerunRuns, apitypes.ResumeRuns, apitypes.ReleaseRuns),
 		DryRun: f.Get("dry_run").Bool(false), Current: onCurrent(f.Get("version")), Rename: readRename(f.Get("rename")),
 	}
 	request.Rate, _ = document.Parsed(f.Get("rate"), parseRate)
@@ -157,7 +156,7 @@ func readBulk(r *reader, n document.Node, _ document.Fields) deed {
 		filter.Statuses = append(filter.Statuses, document.Choice(item, engine.RunStatuses...))
 	}
 	return deed{"bulk " + string(request.Action), func(ctx context.Context, p *player, outcome *Outcome) error {
-		job, err := p.service.Bulk(ctx, request)
+		job, err := p.service.Jobs.Start(ctx, request)
 		if err == nil {
 			outcome.Job = &job
 		}

@@ -31,6 +31,6 @@ func (p *player) perform(ctx context.Context, attempt *engine.Attempt) (engine.O
 
 // emit puts an event on Bide's own bus.
 func (p *player) emit(ctx context.Context, envelope map[string]any) error {
-	_, err := p.service.Bus(ctx, envelope)
+	_, err := p.service.Bus.Send(ctx, envelope)
 	return err
 }

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/mask"
 	"bide/internal/base/times"
 	"bide/internal/core/workflow"
-	"bide/internal/ledger"
 	"bide/internal/seam/store"
 	"bide/internal/seam/store/pebble"
 	"bide/internal/seam/task"
@@ -88,7 +88,7 @@ func newPlayer(s *Scenario, st store.Store, expireItems bool) (*player, error) {
 		network:  &network{mocks: s.mocks, served: make([]int, len(s.mocks)), strays: map[string]Request{}},
 		versions: map[version]*workflow.Workflow{}, byID: map[string]*followedRun{}, armed: map[timer]*move{}, notices: map[string]int{},
 		report: &Report{
-			Runs: []service.Run{}, Calls: []Call{}, Notifications: []Notification{}, Timeline: make([]Outcome, len(s.timeline)),
+			Runs: []apitypes.Run{}, Calls: []Call{}, Notifications: []Notification{}, Timeline: make([]Outcome, len(s.timeline)),
 			zone: s.zone, masker: mask.New(slices.Collect(maps.Values(s.secrets))...),
 		},
 	}
@@ -138,7 +138,7 @@ func (p *player) play(ctx context.Context) (*Report, error) {
 	return p.report, nil
 }
 
-func (p *player) apply(ctx context.Context, documents []storable, held ledger.Choice) error {
+func (p *player) apply(ctx context.Context, documents []storable, held apitypes.Choice) error {
 	for _, doc := range documents {
 		if err := doc.store(ctx, p, held); err != nil {
 			return err

@@ -4,15 +4,15 @@ import (
 	"encoding/json"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/mask"
 	"bide/internal/core/workflow"
-	"bide/internal/service"
 )
 
 // Report is what happened in a scenario, with its secrets masked. As JSON it is what `bide simulate --json` prints.
 type Report struct {
 	// Runs are as the API shows them at the scenario's end, in the order of their creation.
-	Runs          []service.Run  `json:"runs"`
+	Runs          []apitypes.Run `json:"runs"`
 	Calls         []Call         `json:"calls"`
 	Notifications []Notification `json:"notifications"`
 	// Timeline has an outcome for each entry, in the order of the file.
@@ -77,7 +77,7 @@ type Outcome struct {
 	Run    string  `json:"run,omitempty"`
 	Answer *Answer `json:"answer,omitempty"`
 	// Job is a bulk job as it is at the scenario's end.
-	Job *service.Job `json:"job,omitempty"`
+	Job *apitypes.Job `json:"job,omitempty"`
 }
 
 // Answer is what the caller of a sync webhook got, and when.

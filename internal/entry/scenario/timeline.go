@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
-	"bide/internal/service"
 )
 
 // entry is something that is done to Bide at a time of the scenario.
@@ -92,10 +92,10 @@ func expectsRefusal(entry document.Fields) bool {
 type refusalError string
 
 func (e refusalError) Error() string { return string(e) }
-func (refusalError) Unwrap() error   { return service.ErrInvalid }
+func (refusalError) Unwrap() error   { return refuse.ErrInvalid }
 
 var refusals = []error{
-	service.ErrInvalid, service.ErrUnauthorized, service.ErrNotFound, service.ErrRefused, service.ErrGone, service.ErrStale, service.ErrTooLarge,
+	refuse.ErrInvalid, refuse.ErrUnauthorized, refuse.ErrNotFound, refuse.ErrRefused, refuse.ErrGone, refuse.ErrStale, refuse.ErrTooLarge,
 }
 
 func isRefusal(err error) bool {

@@ -44,7 +44,7 @@ func (p *player) wake(ctx context.Context, w wake.Wake) error {
 	case run == nil:
 		return p.service.Advance(ctx, w)
 	case run.worker == nil:
-		run.worker = newWorker(p, run, w)
+		run.worker = newDriver(p, run, w)
 	default:
 		run.worker.work.Recheck()
 	}
@@ -72,7 +72,7 @@ func (p *player) sweep(ctx context.Context) error {
 	for more := p.now.After(p.sweptAt); more; {
 		var swept []store.Key
 		p.swept = &swept
-		_, err := p.service.Sweep(ctx, 0)
+		_, err := p.service.Sweeper.Sweep(ctx, 0)
 		p.swept, p.sweptAt, more = nil, p.now, len(swept) > 0
 		for i := 0; err == nil && i < len(swept); i++ {
 			err = p.checkSwept(ctx, swept[i])
@@ -94,7 +94,7 @@ func (p *player) checkSwept(ctx context.Context, key store.Key) error {
 		if err != nil || p.byID[id].worker != nil {
 			return err
 		}
-		if run.Status.Ended() && run.RestartAt.IsZero() && len(run.Chores) == 0 && len(run.State.Totals.Outbox) == 0 {
+		if run.Status.Ended() && run.RestartAt.IsZero() && len(run.Outbox) == 0 && len(run.State.Totals.Outbox) == 0 {
 			return nil
 		}
 	}

@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"slices"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/mask"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 // The methods of this file fill in the report.
 
-func (p *player) admitted(outcome *Outcome, admitted service.Admitted) {
+func (p *player) admitted(outcome *Outcome, admitted apitypes.Admitted) {
 	switch outcome.Run = admitted.Run; {
 	case admitted.Run == "":
 		p.tell(nil, "no run, since the workflow's if is false")
@@ -27,7 +27,7 @@ func (p *player) admitted(outcome *Outcome, admitted service.Admitted) {
 // noteCall notes an attempt that starts now. Its statuses are noted by answered, since it may be cut off before.
 func (p *player) noteCall(run *followedRun, attempt *engine.Attempt, requests []Request) (answered func()) {
 	_, index := engine.SplitPath(attempt.Path)
-	call := Call{At: history.Shown(p.now), Run: run.id, Step: attempt.Step.ID, Index: index, Kind: attempt.Step.Kind}
+	call := Call{At: apitypes.Shown(p.now), Run: run.id, Step: attempt.Step.ID, Index: index, Kind: attempt.Step.Kind}
 	place := len(p.report.sent)
 	p.report.sent = append(p.report.sent, call)
 	if len(requests) == 0 {
@@ -42,14 +42,14 @@ func (p *player) noteCall(run *followedRun, attempt *engine.Attempt, requests []
 	return func() { p.report.sent[place] = call }
 }
 
-// Notify implements service.Notifier.
+// Notify implements notify.Notifier.
 func (p *player) Notify(_ context.Context, message workflow.Notification) *engine.Failure {
 	place, known := p.notices[message.ID]
 	if !known {
 		place = len(p.report.Notifications)
 		p.notices[message.ID] = place
 		p.report.Notifications = append(p.report.Notifications, Notification{
-			At: history.Shown(p.now), Workflow: message.Workflow, On: message.On, Count: message.Count,
+			At: apitypes.Shown(p.now), Workflow: message.Workflow, On: message.On, Count: message.Count,
 			Run: message.Run, Step: message.Step, Reason: message.Reason, Link: message.Link,
 		})
 	}
@@ -67,8 +67,8 @@ func (p *player) Notify(_ context.Context, message workflow.Notification) *engin
 func (p *player) conclude(ctx context.Context) error {
 	r := p.report
 	for _, followed := range p.runs {
-		run, err := p.service.Run(ctx, followed.id)
-		if errors.Is(err, service.ErrNotFound) {
+		run, err := p.service.History.Run(ctx, followed.id)
+		if errors.Is(err, refuse.ErrNotFound) {
 			continue // past its retention
 		}
 		if err != nil {
@@ -80,10 +80,10 @@ func (p *player) conclude(ctx context.Context) error {
 		if outcome.Job == nil {
 			continue
 		}
-		job, err := p.service.Job(ctx, outcome.Job.ID)
+		job, err := p.service.Jobs.Get(ctx, outcome.Job.ID)
 		if err == nil {
 			*outcome.Job = job
-		} else if !errors.Is(err, service.ErrNotFound) {
+		} else if !errors.Is(err, refuse.ErrNotFound) {
 			return err
 		}
 	}

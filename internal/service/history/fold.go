@@ -1,6 +1,11 @@
 package history
 
-import "bide/internal/core/engine"
+import (
+	"time"
+
+	"bide/internal/apitypes"
+	"bide/internal/core/engine"
+)
 
 // The bounds that keep an answer within a Lambda's 6 MB, even once it is escaped into the proxy's JSON.
 const (
@@ -20,7 +25,7 @@ type trace struct {
 	input logged
 	shown logged
 	// failures is bounded by lastFailures.
-	failures []Failure
+	failures []apitypes.FailedAttempt
 }
 
 // logged is a value, or the mere fact that there is one.
@@ -60,7 +65,7 @@ func (f *fold) add(record engine.Line, entry int) error {
 		f.traces[record.Path] = t
 	}
 	if t.last.Cause != nil {
-		t.failures = append(t.failures[max(0, len(t.failures)-lastFailures+1):], failureOf(t.last.Cause, Shown(t.last.At)))
+		t.failures = append(t.failures[max(0, len(t.failures)-lastFailures+1):], failureOf(t.last.Cause, apitypes.Shown(t.last.At)))
 	}
 	if record.Input != nil || t.last.Status.Ended() {
 		if err := f.keep(&t.input, record.Input); err != nil {
@@ -84,4 +89,8 @@ func (f *fold) keep(value *logged, json []byte) (err error) {
 		f.room -= len(value.json)
 	}
 	return err
+}
+
+func failureOf(cause *engine.Cause, at time.Time) apitypes.FailedAttempt {
+	return apitypes.FailedAttempt{At: at, Code: cause.Code, Status: cause.Status, Transient: cause.Transient}
 }

@@ -1,3 +1,4 @@
+// Package history turns a run's journal into the steps that the API shows.
 package history
 
 import (

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 )
 
 // Steps returns the run's top-level steps, with those inside them.
-func Steps(run Run) ([]Step, error) {
+func Steps(run Run) ([]apitypes.Step, error) {
 	f, err := read(run, window{concerns: func(string) bool { return true }})
 	if err != nil {
 		return nil, err
@@ -22,11 +23,11 @@ func Steps(run Run) ([]Step, error) {
 }
 
 // StepAt returns one step, with a loop's items from the given one on, or false if the workflow has no such path.
-func StepAt(run Run, path string, from int) (Step, bool, error) {
+func StepAt(run Run, path string, from int) (apitypes.Step, bool, error) {
 	id, indices := engine.SplitPath(path)
 	step, known := run.Workflow.ByID[id]
 	if !known || step.Loops != len(indices) {
-		return Step{}, false, nil
+		return apitypes.Step{}, false, nil
 	}
 	if step.Kind != "loop" {
 		from = 0
@@ -37,24 +38,24 @@ func StepAt(run Run, path string, from int) (Step, bool, error) {
 		return other != nil && (other == step || other.Within(step) || step.Within(other))
 	}})
 	if err != nil {
-		return Step{}, false, err
+		return apitypes.Step{}, false, err
 	}
 	return f.step(step, path[len(id):], run.State.Totals.Ending != nil, from), true, nil
 }
 
 // list shows a list of steps. Once it is over, those never reached are skipped.
-func (f *fold) list(steps []*workflow.Step, indices string, over bool) []Step {
-	shown := make([]Step, len(steps))
+func (f *fold) list(steps []*workflow.Step, indices string, over bool) []apitypes.Step {
+	shown := make([]apitypes.Step, len(steps))
 	for i, step := range steps {
 		shown[i] = f.step(step, indices, over, 0)
 	}
 	return shown
 }
 
-func (f *fold) step(step *workflow.Step, indices string, over bool, from int) Step {
+func (f *fold) step(step *workflow.Step, indices string, over bool, from int) apitypes.Step {
 	f.steps--
 	path := step.ID + indices
-	shown := Step{ID: step.ID, Kind: step.Kind, Status: engine.Pending}
+	shown := apitypes.Step{ID: step.ID, Kind: step.Kind, Status: engine.Pending}
 	if over {
 		shown.Status = engine.Skipped
 	}
@@ -66,7 +67,7 @@ func (f *fold) step(step *workflow.Step, indices string, over bool, from int) St
 	}
 	if open != nil {
 		shown.Status, shown.Attempts, shown.Reason = open.Status, open.Attempts, ""
-		shown.StartedAt, shown.EndedAt, shown.WakeAt = Shown(open.StartedAt), time.Time{}, Shown(open.WakeAt)
+		shown.StartedAt, shown.EndedAt, shown.WakeAt = apitypes.Shown(open.StartedAt), time.Time{}, apitypes.Shown(open.WakeAt)
 		if open.Lanes != nil {
 			shown.Status, loop, shown.Error = f.statusInside(step, indices), open.Lanes.Loop, nil
 		}
@@ -102,12 +103,12 @@ func (f *fold) inWonRace(step *workflow.Step, indices string) bool {
 	return false
 }
 
-func (f *fold) fill(shown *Step, t *trace, path string) {
+func (f *fold) fill(shown *apitypes.Step, t *trace, path string) {
 	last := t.last
 	shown.Status, shown.Attempts, shown.Child, shown.Failures = last.Status, last.Attempts, last.Child, t.failures
-	shown.StartedAt = Shown(last.StartedAt)
+	shown.StartedAt = apitypes.Shown(last.StartedAt)
 	if last.Status.Ended() && last.Status != engine.Skipped {
-		shown.EndedAt = Shown(last.At)
+		shown.EndedAt = apitypes.Shown(last.At)
 	}
 	switch {
 	case last.BehindGate:
@@ -119,7 +120,7 @@ func (f *fold) fill(shown *Step, t *trace, path string) {
 	}
 	show := func(field string, value logged) json.RawMessage {
 		if value.present && value.json == nil {
-			shown.link(field, f.Link+"/steps/"+path+"/"+field)
+			shown.Link(field, f.Link+"/steps/"+path+"/"+field)
 		}
 		return value.json
 	}
@@ -156,7 +157,7 @@ func (f *fold) statusInside(container *workflow.Step, indices string) engine.Sta
 	return status
 }
 
-func (f *fold) items(shown *Step, action *workflow.Loop, loop *engine.Loop, path string, from int) {
+func (f *fold) items(shown *apitypes.Step, action *workflow.Loop, loop *engine.Loop, path string, from int) {
 	shown.Items = max(loop.Items, loop.Started)
 	index := from
 	var outputs [][]byte
@@ -173,7 +174,7 @@ func (f *fold) items(shown *Step, action *workflow.Loop, loop *engine.Loop, path
 		}
 	}
 	if index < loop.Started {
-		shown.link("steps", fmt.Sprintf("%s/steps/%s?from=%d", f.Link, path, index))
+		shown.Link("steps", fmt.Sprintf("%s/steps/%s?from=%d", f.Link, path, index))
 	}
 	// The output repeats what the items show, so it is given only where all of that is here.
 	if shown.Status == engine.Succeeded && len(outputs) == loop.Started && !f.Hidden && !f.LoopsUnlogged {

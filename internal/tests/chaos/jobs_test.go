@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/ledger"
 )
 
@@ -18,7 +19,7 @@ func (x *witness) jobsVerdict() {
 	accounted, inDoubt := x.rerunsByHand, x.rerunsInDoubt
 	for _, id := range slices.Sorted(maps.Keys(x.jobs)) {
 		job := x.jobs[id]
-		if job.Status != ledger.JobDone {
+		if job.Status != apitypes.JobDone {
 			w.fail("bulk job %s is %s, and nothing will wake it", id, job.Status)
 		}
 		if job.Listed && job.Done+job.Refused > job.Matched {
@@ -27,7 +28,7 @@ func (x *witness) jobsVerdict() {
 		if job.Done > 0 {
 			w.saw("bulk " + string(job.Action))
 		}
-		if job.Action != ledger.RerunRuns {
+		if job.Action != apitypes.RerunRuns {
 			continue
 		}
 		accounted += job.Done
@@ -40,9 +41,9 @@ func (x *witness) jobsVerdict() {
 	successors := map[string]string{}
 	for _, id := range x.order {
 		header := x.runs[id].header
-		if header.Source == ledger.FromRerun {
+		if header.Source == apitypes.FromRerun {
 			reruns++
-		} else if header.Source != ledger.FromRestart {
+		} else if header.Source != apitypes.FromRestart {
 			continue
 		}
 		if first := successors[header.Parent]; first != "" {

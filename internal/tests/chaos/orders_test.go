@@ -3,7 +3,7 @@ package chaos
 import (
 	"time"
 
-	"bide/internal/ledger"
+	"bide/internal/apitypes"
 )
 
 // order is one piece of work that somebody asked for. A restart works on the same
@@ -31,11 +31,11 @@ func (x *witness) orderOf(id string) *order {
 	name, parent := id, run.header.Parent
 	var root *order
 	switch run.header.Source {
-	case ledger.FromRestart:
+	case apitypes.FromRestart:
 		name = x.orderOf(parent).name
-	case ledger.FromRerun:
+	case apitypes.FromRerun:
 		name = x.rerunName(parent)
-	case ledger.FromCall:
+	case apitypes.FromCall:
 		name, root = x.orderOf(parent).name+"/"+x.calledAt[id], x.orderOf(parent).root
 	}
 	if x.orders[name] == nil {

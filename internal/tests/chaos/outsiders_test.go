@@ -8,8 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/core/workflow"
-	"bide/internal/ledger"
 	"bide/internal/service"
 )
 
@@ -28,7 +29,7 @@ func (w *world) apply(sources []string) {
 	}
 	w.witness.workflows[compiled.Name] = compiled
 	w.insist("apply", func(ctx context.Context, s *service.Service) error {
-		_, err := s.Apply(ctx, compiled, service.ApplyOptions{})
+		_, err := s.Workflows.Apply(ctx, compiled, apitypes.ApplyOptions{})
 		return err
 	}, func() { w.apply(sources[1:]) })
 }
@@ -60,7 +61,7 @@ func (w *world) planOutsiders() {
 // try makes a call once. It may be refused.
 func (w *world) try(name string, do call, acknowledged func()) {
 	w.host.request(name, do, func(err error) {
-		if w.expect(err, service.ErrRefused) {
+		if w.expect(err, refuse.ErrRefused) {
 			acknowledged()
 		}
 	})
@@ -81,20 +82,20 @@ func nothing() {}
 
 func (w *world) postWebhook() {
 	key, n := fmt.Sprint(w.IntN(8)), w.IntN(2)
-	var admitted service.Admitted
+	var admitted apitypes.Admitted
 	w.insist("webhook", func(ctx context.Context, s *service.Service) error {
-		hook, err := s.Hook(ctx, mainName)
+		hook, err := s.Webhooks.Find(ctx, mainName)
 		if err != nil {
 			return err
 		}
-		admitted, err = hook.Deliver(ctx, service.Request{Body: map[string]any{"n": n}, Header: http.Header{"Idempotency-Key": {key}}})
+		admitted, err = hook.Deliver(ctx, apitypes.Request{Body: map[string]any{"n": n}, Header: http.Header{"Idempotency-Key": {key}}})
 		return err
 	}, func() { w.witness.acknowledged(key, admitted.Run) })
 }
 
 func (w *world) sendEvent() {
-	event := service.Event{Name: "e", Key: fmt.Sprint(w.IntN(2)), Data: w.now.String()}
-	w.try("event", func(ctx context.Context, s *service.Service) error { return s.SendEvent(ctx, event) }, nothing)
+	event := apitypes.Event{Name: "e", Key: fmt.Sprint(w.IntN(2)), Data: w.now.String()}
+	w.try("event", func(ctx context.Context, s *service.Service) error { return s.Events.Send(ctx, event) }, nothing)
 }
 
 // switchRecord mostly makes a field true only for a moment, which must count all the same.
@@ -116,7 +117,7 @@ func (w *world) patchRecord(id string, patch map[string]any, acknowledged func()
 	key := workflow.RecordKey{Type: "r", ID: id}
 	var fields map[string]any
 	w.try("record", func(ctx context.Context, s *service.Service) (err error) {
-		fields, err = s.PatchRecord(ctx, key, patch)
+		fields, err = s.Records.Patch(ctx, key, patch)
 		return err
 	}, func() {
 		w.witness.patched(key, fields)
@@ -146,12 +147,14 @@ func (w *world) cancelAny() {
 }
 
 func (w *world) cancel(id string) {
-	w.try("cancel", func(ctx context.Context, s *service.Service) error { return s.Cancel(ctx, id) }, nothing)
+	w.try("cancel", func(ctx context.Context, s *service.Service) error { return s.Runs.Cancel(ctx, id) }, nothing)
 }
 
 func (w *world) resumeAny() {
 	if id := w.anyRun(whichever); id != "" {
-		w.try("resume", func(ctx context.Context, s *service.Service) error { return s.Resume(ctx, id, service.ResumeOptions{}) }, nothing)
+		w.try("resume", func(ctx context.Context, s *service.Service) error {
+			return s.Runs.Resume(ctx, id, apitypes.ResumeOptions{})
+		}, nothing)
 	}
 }
 
@@ -165,41 +168,41 @@ func (w *world) rerunAny() {
 	}
 	w.witness.runs[id].rerunAsked = true
 	w.host.request("rerun", func(ctx context.Context, s *service.Service) error {
-		_, err := s.Rerun(ctx, id, service.RerunOptions{})
+		_, err := s.Runs.Rerun(ctx, id, apitypes.RerunOptions{})
 		return err
 	}, func(err error) {
-		if w.expect(err, service.ErrRefused) {
+		if w.expect(err, refuse.ErrRefused) {
 			w.saw("rerun by hand")
 			w.witness.rerunsByHand++
-		} else if !errors.Is(err, service.ErrRefused) {
+		} else if !errors.Is(err, refuse.ErrRefused) {
 			w.witness.rerunsInDoubt++
 		}
 	})
 }
 
 func (w *world) startBulk() {
-	request := service.BulkRequest{
-		Action: pick(w.Rand, ledger.RerunRuns, ledger.RerunRuns, ledger.RerunRuns, ledger.ResumeRuns, ledger.ResumeRuns, ledger.ResumeRuns, ledger.CancelRuns),
+	request := apitypes.BulkRequest{
+		Action: pick(w.Rand, apitypes.RerunRuns, apitypes.RerunRuns, apitypes.RerunRuns, apitypes.ResumeRuns, apitypes.ResumeRuns, apitypes.ResumeRuns, apitypes.CancelRuns),
 		// At the lower rate each run is a slice of its own.
 		Rate: pick(w.Rand, 0, 0.5),
 	}
 	w.try("bulk", func(ctx context.Context, s *service.Service) error {
-		_, err := s.Bulk(ctx, request)
+		_, err := s.Jobs.Start(ctx, request)
 		return err
 	}, nothing)
 }
 
 // pause pauses a workflow for a while. Pauses may overlap, and the last call is always an unpause.
 func (w *world) pause(name string) {
-	choice := pick(w.Rand, ledger.RunNow, ledger.RunNow, ledger.Never)
+	choice := pick(w.Rand, apitypes.RunNow, apitypes.RunNow, apitypes.Never)
 	unpause := func() {
 		w.insist("unpause", func(ctx context.Context, s *service.Service) error {
-			_, err := s.Unpause(ctx, name, choice)
+			_, err := s.Workflows.Unpause(ctx, name, choice)
 			return err
 		}, nothing)
 	}
 	w.insist("pause", func(ctx context.Context, s *service.Service) error {
-		_, err := s.Pause(ctx, name)
+		_, err := s.Workflows.Pause(ctx, name)
 		return err
 	}, func() {
 		end := w.now.Add(pick(w.Rand, time.Second, 2*time.Minute, 10*time.Minute, 25*time.Minute))
@@ -216,12 +219,12 @@ func (w *world) pause(name string) {
 func (w *world) stopTicks() {
 	enable := func() {
 		w.insist("enable", func(ctx context.Context, s *service.Service) error {
-			_, err := s.Enable(ctx, tickerName)
+			_, err := s.Workflows.Enable(ctx, tickerName)
 			return err
 		}, nothing)
 	}
 	w.insist("disable", func(ctx context.Context, s *service.Service) error {
-		_, err := s.Disable(ctx, tickerName, ledger.RunAtEnd)
+		_, err := s.Workflows.Disable(ctx, tickerName, apitypes.RunAtEnd)
 		return err
 	}, func() {
 		if w.witness.ticks.spells < w.witness.schedule.spells {
@@ -233,17 +236,17 @@ func (w *world) stopTicks() {
 // planCallback has two callers race for a callback, perhaps just as it times out.
 func (w *world) planCallback(run, path string) {
 	answer := func(ctx context.Context, s *service.Service) error {
-		address, err := s.CallbackOf(ctx, run, path)
+		address, err := s.Callbacks.AddressOf(ctx, run, path)
 		if err != nil {
 			return err
 		}
-		return s.Callback(ctx, address, service.Request{Body: "yes"})
+		return s.Callbacks.Answer(ctx, address, apitypes.Request{Body: "yes"})
 	}
 	at := w.now.Add(pick(w.Rand, 0, time.Minute, 10*time.Minute-time.Second, 2*waitTimeout))
 	for range 2 {
 		w.at(at.Add(w.within(2*time.Second)), "callback "+run+" "+path, func() {
 			w.host.request("callback", answer, func(err error) {
-				if w.expect(err, service.ErrGone) {
+				if w.expect(err, refuse.ErrGone) {
 					w.witness.calledBack(run, path)
 				}
 			})

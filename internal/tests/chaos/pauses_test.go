@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 )
@@ -15,7 +16,7 @@ const readingTime = 30 * time.Second
 type pause struct {
 	since time.Time
 	// choice is empty until the workflow is unpaused.
-	choice ledger.Choice
+	choice apitypes.Choice
 }
 
 // workflowHead follows a workflow's pauses, and its schedule.
@@ -36,7 +37,7 @@ func (x *witness) workflowHead(name string, head *ledger.Workflow) {
 // A trigger that was on its way as the pause began may go either way.
 func (x *witness) admittedInPause(id string, run *runAccount) {
 	header, current := run.header, x.pauses[run.header.Workflow]
-	triggered := header.Source == ledger.FromWebhook || header.Source == ledger.FromSchedule || header.Source == ledger.FromRecord
+	triggered := header.Source == apitypes.FromWebhook || header.Source == apitypes.FromSchedule || header.Source == apitypes.FromRecord
 	held := header.Hold != nil && header.Hold.Until.IsZero()
 	switch {
 	case held && (current == nil || !triggered):
@@ -55,11 +56,11 @@ func (x *witness) checkHeld(id string, before, header *ledger.Run) {
 	starts := before.StartedAt.IsZero() && !header.StartedAt.IsZero()
 	refused := !before.Status.Ended() && header.Status == engine.Cancelled && strings.Contains(header.Reason, "with the choice never")
 	switch {
-	case starts && choice != ledger.RunNow:
+	case starts && choice != apitypes.RunNow:
 		x.w.fail("run %s has started, though it was held by a pause whose choice is %q", id, choice)
 	case starts:
 		x.w.saw("released by an unpause")
-	case refused && choice != ledger.Never:
+	case refused && choice != apitypes.Never:
 		x.w.fail("run %s was cancelled by a pause whose choice is %q", id, choice)
 	case refused:
 		x.w.saw("cancelled by an unpause")

@@ -30,7 +30,7 @@ var planted = []bug{
 	{"now() goes on under one key", "core/engine/keyring.go", "s.now = use.Now", "_ = use.Now"},
 	{"a restart forgets how keys were used", "service/inheritance.go", "h.Key = use", "_ = use"},
 	{"a run is retried although it has a successor", "service/successor.go", `if run.Successor != "" {`, "if false {"},
-	{"a bulk job reruns awaited children", "service/successor.go", "action == ledger.RerunRuns && ", "false && "},
+	{"a bulk job reruns awaited children", "service/successor.go", "action == apitypes.RerunRuns && ", "false && "},
 	{"a gate that fails stays open", "core/engine/settler.go", "b.Shut = shut.inPlaceOf(b.Shut)", "_ = shut"},
 	{"a race is won past a shut gate", "core/engine/race.go", "if shut == nil {", "if true {"},
 	{"a brief version of a record is dropped", "service/deliver.go", "if !watched {", "if true {"},

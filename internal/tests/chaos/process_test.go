@@ -139,7 +139,7 @@ func withoutCopy(partition string) string {
 	return partition
 }
 
-// Perform implements service.Tasks.
+// Perform implements worker.Tasks.
 func (p *process) Perform(ctx context.Context, request workflow.Call) engine.Outcome {
 	_, run := ledger.Kind(ctx.Value(workingOn{}).(store.Key))
 	path := pathIn(request)
@@ -178,7 +178,7 @@ func (p *process) checkStillWanted(id, path string, sentAt time.Time) {
 	}
 }
 
-// Notify implements service.Notifier.
+// Notify implements notify.Notifier.
 func (p *process) Notify(ctx context.Context, message workflow.Notification) *engine.Failure {
 	answer := make(chan *engine.Failure, 1)
 	p.post("notify "+message.ID, func() { answer <- p.b.w.Notify(ctx, message) })

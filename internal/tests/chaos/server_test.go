@@ -115,7 +115,7 @@ func (s *serving) afterUse() {
 		w.log("%s begins to stop", s.name)
 		s.stopping = true
 		s.stopWaker()
-		s.service.Drain()
+		s.service.Workers.Drain()
 	}
 }
 

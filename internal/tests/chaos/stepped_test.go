@@ -11,6 +11,7 @@ import (
 	"bide/internal/ledger"
 	"bide/internal/seam/wake"
 	"bide/internal/service"
+	"bide/internal/service/worker"
 )
 
 // nesting is how deep one move may interrupt another.
@@ -108,7 +109,7 @@ func (h *stepped) wake(armed wake.Wake) {
 	if w.fault(20) {
 		deadline = w.now.Add(shortDeadline)
 	}
-	work := h.service().Work(armed, deadline)
+	work := h.service().Workers.Work(armed, deadline)
 	if work == nil {
 		armed.At = w.now // or Advance would sit out the last seconds in real time
 		w.expect(h.service().Advance(w.ctx, armed))
@@ -120,18 +121,18 @@ func (h *stepped) wake(armed wake.Wake) {
 	worker.step()
 }
 
-// steppedWorker drives one service.Work, as Service.Advance does in real time.
+// steppedWorker drives one worker.Work, as Service.Advance does in real time.
 type steppedWorker struct {
 	w    *world
 	run  string
-	work *service.Work
+	work *worker.Work
 	// turn tells the timer of the latest plan from those of earlier ones.
 	turn       int
 	dead, busy bool
 	stalled    time.Time
 }
 
-func (k *steppedWorker) step(results ...service.Result) {
+func (k *steppedWorker) step(results ...worker.Result) {
 	w := k.w
 	if k.dead {
 		return
@@ -145,7 +146,7 @@ func (k *steppedWorker) step(results ...service.Result) {
 	k.busy = false
 	k.turn++
 	if !w.expect(err) {
-		plan = service.Plan{Next: w.now.Add(time.Second)}
+		plan = worker.Plan{Next: w.now.Add(time.Second)}
 	}
 	if plan.Done {
 		k.dead = true
@@ -179,5 +180,5 @@ func (k *steppedWorker) start(attempt *engine.Attempt) {
 		w.fail("the request of step %s names step %s", attempt.Path, named)
 	}
 	outcome, took := w.send(k.run, attempt.Path, attempt.Number, attempt.Call)
-	w.after(took, fmt.Sprint("answer ", k.run, " ", attempt.Path), func() { k.step(service.Result{Attempt: attempt, Outcome: outcome}) })
+	w.after(took, fmt.Sprint("answer ", k.run, " ", attempt.Path), func() { k.step(worker.Result{Attempt: attempt, Outcome: outcome}) })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
@@ -105,7 +106,7 @@ func (x *witness) eventFor(id, path string, wait waited) time.Time {
 // passesOver says whether an event came before the run's first ancestor, or before a child and has been consumed by its kin.
 func (x *witness) passesOver(id, key string, index int, event version) bool {
 	own := x.orderOf(id)
-	for x.runs[id].header.Source == ledger.FromRestart {
+	for x.runs[id].header.Source == apitypes.FromRestart {
 		id = x.runs[id].header.Parent
 	}
 	return event.id <= own.root.first || own != own.root && event.id <= id && index < own.root.usedUp[key]
@@ -164,7 +165,7 @@ func (x *witness) verdict(reader *service.Service) {
 	}
 	children, failures := map[string]int{}, 0
 	for _, id := range x.order {
-		run, err := reader.Run(w.ctx, id)
+		run, err := reader.History.Run(w.ctx, id)
 		if err != nil || !run.Status.Ended() {
 			w.fail("run %s is %s (%s) and nothing will wake it; %v", id, run.Status, run.Reason, err)
 		}

@@ -65,7 +65,7 @@ func (u *unreliableWaker) sweep() {
 	u.sweptAt = w.now
 	var recovered int
 	w.host.request("sweep", func(ctx context.Context, s *service.Service) (err error) {
-		recovered, err = s.Sweep(ctx, sweepAfter)
+		recovered, err = s.Sweeper.Sweep(ctx, sweepAfter)
 		return err
 	}, func(err error) {
 		// An injected error leaves the item for the next sweep.

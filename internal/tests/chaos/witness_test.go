@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
@@ -168,9 +169,9 @@ func (x *witness) admitted(id string, header *ledger.Run) *runAccount {
 	x.w.log("      %s is a run of %s, with the parent %q", id, header.Workflow, header.Parent)
 	x.admittedInPause(id, run)
 	switch header.Source {
-	case ledger.FromSchedule:
+	case apitypes.FromSchedule:
 		x.ticked(id, header)
-	case ledger.FromRecord:
+	case apitypes.FromRecord:
 		x.startedByRecord(id)
 	}
 	return run
@@ -212,7 +213,7 @@ func (x *witness) header(id string, header *ledger.Run) {
 			step.lines, step.attempts = nil, map[int]int{}
 		}
 	}
-	if slices.Contains(before.Chores, ledger.Notify) && !slices.Contains(header.Chores, ledger.Notify) {
+	if slices.Contains(before.Outbox, ledger.Notify) && !slices.Contains(header.Outbox, ledger.Notify) {
 		run.notices++
 	}
 	if header.Flow.Concurrency != "" {
@@ -221,7 +222,7 @@ func (x *witness) header(id string, header *ledger.Run) {
 	inWindow := func(t time.Time) bool { return !t.Before(windowStart) && t.Before(windowEnd) }
 	// A run that was triggered before the window and neither queued nor held starts whenever a worker gets to it.
 	held := inWindow(header.TriggeredAt) || !header.Flow.QueuedAt.IsZero() || run.heldBy != nil
-	if x.windowed && held && header.Source == ledger.FromWebhook && inWindow(header.StartedAt) {
+	if x.windowed && held && header.Source == apitypes.FromWebhook && inWindow(header.StartedAt) {
 		x.w.fail("run %s started at %s, inside its window", id, header.StartedAt)
 	}
 }

@@ -152,7 +152,7 @@ func (w *world) send(run, path string, number int, request workflow.Call) (engin
 	return outcome, w.provider.took
 }
 
-// Notify implements service.Notifier.
+// Notify implements notify.Notifier.
 func (w *world) Notify(_ context.Context, message workflow.Notification) *engine.Failure {
 	if w.fault(20) {
 		return &engine.Failure{Code: "http_status", Transient: true}

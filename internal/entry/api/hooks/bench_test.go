@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/hooks"
 	"bide/internal/seam/store/pebble"
@@ -43,7 +44,7 @@ func BenchmarkWebhook(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	applied, err := svc.Apply(b.Context(), w, service.ApplyOptions{})
+	applied, err := svc.Workflows.Apply(b.Context(), w, apitypes.ApplyOptions{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
-	"bide/internal/service"
 )
 
-func (h Handler) callback(w http.ResponseWriter, r *http.Request, address service.CallbackAddress) {
+func (h Handler) callback(w http.ResponseWriter, r *http.Request, address apitypes.CallbackAddress) {
 	w.Header().Set("Cache-Control", "no-store")
 	switch r.Method {
 	case http.MethodGet, http.MethodHead:
@@ -24,10 +24,10 @@ func (h Handler) callback(w http.ResponseWriter, r *http.Request, address servic
 }
 
 // offerCallback changes nothing, since mail scanners follow links.
-func (h Handler) offerCallback(w http.ResponseWriter, r *http.Request, address service.CallbackAddress) {
+func (h Handler) offerCallback(w http.ResponseWriter, r *http.Request, address apitypes.CallbackAddress) {
 	query, err := inbound.Query(r)
 	if err == nil {
-		err = h.Service.CheckCallback(r.Context(), address)
+		err = h.Service.Callbacks.Check(r.Context(), address)
 	}
 	if err != nil {
 		showProblem(w, h.callbackProblem(r, err))
@@ -38,15 +38,15 @@ func (h Handler) offerCallback(w http.ResponseWriter, r *http.Request, address s
 	page{Title: "Confirm: " + strings.ReplaceAll(step, "_", " "), Text: "Nothing is sent until you press the button. This link works once.", Answer: query, Button: true}.write(w, http.StatusOK)
 }
 
-func (h Handler) answerCallback(w http.ResponseWriter, r *http.Request, address service.CallbackAddress) {
+func (h Handler) answerCallback(w http.ResponseWriter, r *http.Request, address apitypes.CallbackAddress) {
 	// The address is checked first, so that no stranger's body is read.
-	var request service.Request
-	err := h.Service.CheckCallback(r.Context(), address)
+	var request apitypes.Request
+	err := h.Service.Callbacks.Check(r.Context(), address)
 	if err == nil {
 		request, err = read(r, nil)
 	}
 	if err == nil {
-		err = h.Service.Callback(r.Context(), address, request)
+		err = h.Service.Callbacks.Answer(r.Context(), address, request)
 	}
 	switch browser := strings.Contains(r.Header.Get("Accept"), "text/html"); {
 	case err != nil && browser:

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/payload"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
@@ -32,29 +33,29 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "callbacks":
 		run, rest, _ := strings.Cut(rest, "/")
 		path, token, _ := strings.Cut(rest, "/")
-		h.callback(w, r, service.CallbackAddress{Run: run, Path: path, Token: token})
+		h.callback(w, r, apitypes.CallbackAddress{Run: run, Path: path, Token: token})
 	default:
 		problem.New(http.StatusNotFound, "there is nothing at this URL; a webhook's is /hooks/NAME").Write(w)
 	}
 }
 
-func read(r *http.Request, verify func(sent []byte) error) (service.Request, error) {
+func read(r *http.Request, verify func(sent []byte) error) (apitypes.Request, error) {
 	query, err := inbound.Query(r)
 	if err != nil {
-		return service.Request{}, err
+		return apitypes.Request{}, err
 	}
 	sent, data, err := inbound.BodyAsSent(r)
 	if err == nil && verify != nil {
 		err = verify(sent)
 	}
 	if err != nil {
-		return service.Request{}, err
+		return apitypes.Request{}, err
 	}
 	body, err := payload.Parse(data, r.Header.Get("Content-Type"))
 	if err != nil {
-		return service.Request{}, inbound.BadBody(err)
+		return apitypes.Request{}, inbound.BadBody(err)
 	}
-	return service.Request{Body: body, Header: r.Header, Query: query}, nil
+	return apitypes.Request{Body: body, Header: r.Header, Query: query}, nil
 }
 
 // writeJSON ends the line, so that a prompt does not follow the answer in a terminal.

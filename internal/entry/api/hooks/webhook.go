@@ -4,9 +4,10 @@ import (
 	"io"
 	"net/http"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
-	"bide/internal/service"
+	"bide/internal/service/trigger"
 )
 
 func (h Handler) webhook(w http.ResponseWriter, r *http.Request, name, token string) {
@@ -15,7 +16,7 @@ func (h Handler) webhook(w http.ResponseWriter, r *http.Request, name, token str
 		return
 	}
 	hook, request, err := h.authenticate(r, name, token)
-	var admitted service.Admitted
+	var admitted apitypes.Admitted
 	if err == nil {
 		if challenge, isHandshake := hook.Handshake(request.Body); isHandshake {
 			w.Header().Set("Content-Type", "text/plain; charset=utf-8")
@@ -31,13 +32,13 @@ func (h Handler) webhook(w http.ResponseWriter, r *http.Request, name, token str
 	case hook.Sync() && admitted.Run != "" && !admitted.Duplicate:
 		h.await(w, r, admitted.Run)
 	default:
-		writeAnswer(w, service.Answer{}, admitted.Run)
+		writeAnswer(w, apitypes.Answer{}, admitted.Run)
 	}
 }
 
 // authenticate checks a token before the body is read, and a signature before it is parsed.
-func (h Handler) authenticate(r *http.Request, name, token string) (hook service.Hook, request service.Request, err error) {
-	if hook, err = h.Service.Hook(r.Context(), name); err == nil {
+func (h Handler) authenticate(r *http.Request, name, token string) (hook trigger.Hook, request apitypes.Request, err error) {
+	if hook, err = h.Service.Webhooks.Find(r.Context(), name); err == nil {
 		err = hook.Authenticate(token, inbound.Bearer(r))
 	}
 	if err == nil {
@@ -49,7 +50,7 @@ func (h Handler) authenticate(r *http.Request, name, token string) (hook service
 // await answers a sync webhook. The run is durable by now, so no trouble may look like a refusal, which the sender would repeat.
 func (h Handler) await(w http.ResponseWriter, r *http.Request, run string) {
 	_ = r.Body.Close() // the server may be keeping room for it, which the wait does not need
-	answer, err := h.Service.Await(r.Context(), run)
+	answer, err := h.Service.Answers.Await(r.Context(), run)
 	if err != nil && r.Context().Err() == nil {
 		h.Log.WarnContext(r.Context(), "a sync webhook's run could not be followed; it goes on without its caller", "run", run, "error", err)
 	}
@@ -57,7 +58,7 @@ func (h Handler) await(w http.ResponseWriter, r *http.Request, run string) {
 	writeAnswer(w, answer, run)
 }
 
-func writeAnswer(w http.ResponseWriter, answer service.Answer, run string) {
+func writeAnswer(w http.ResponseWriter, answer apitypes.Answer, run string) {
 	if status, body := answer.Response(run); body == nil {
 		w.WriteHeader(status)
 	} else {

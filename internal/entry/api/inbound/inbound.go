@@ -10,12 +10,11 @@ import (
 	"net/url"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/budget"
 	"bide/internal/base/payload"
 	"bide/internal/base/value"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const (
@@ -43,7 +42,7 @@ func Origin(r *http.Request) string {
 }
 
 // Authorize refuses a token that has neither the role nor a stronger one.
-func Authorize(token service.Token, role ledger.Role) error {
+func Authorize(token apitypes.Token, role apitypes.Role) error {
 	if !token.May(role) {
 		return problem.New(http.StatusForbidden, "this needs the role %s, but token %s has the role %s", role, token.Name, token.Role)
 	}

@@ -12,9 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 	"bide/internal/seam/store"
-	"bide/internal/service"
 )
 
 // MediaType is that of an Error.
@@ -43,14 +44,14 @@ func BadRequest(format string, args ...any) *Error {
 }
 
 var statuses = map[error]int{
-	service.ErrInvalid:      http.StatusBadRequest,
-	service.ErrUnauthorized: http.StatusUnauthorized,
-	service.ErrNotFound:     http.StatusNotFound,
-	service.ErrRefused:      http.StatusConflict,
-	service.ErrGone:         http.StatusGone,
-	service.ErrStale:        http.StatusPreconditionFailed,
-	service.ErrKeyReused:    http.StatusUnprocessableEntity,
-	service.ErrTooLarge:     http.StatusRequestEntityTooLarge,
+	refuse.ErrInvalid:      http.StatusBadRequest,
+	refuse.ErrUnauthorized: http.StatusUnauthorized,
+	refuse.ErrNotFound:     http.StatusNotFound,
+	refuse.ErrRefused:      http.StatusConflict,
+	refuse.ErrGone:         http.StatusGone,
+	refuse.ErrStale:        http.StatusPreconditionFailed,
+	refuse.ErrKeyReused:    http.StatusUnprocessableEntity,
+	refuse.ErrTooLarge:     http.StatusRequestEntityTooLarge,
 }
 
 // From returns what the caller may be told of an error. One that is not theirs to
@@ -65,10 +66,10 @@ func From(ctx context.Context, log *slog.Logger, route string, err error) *Error
 	for kind, status := range statuses {
 		if errors.Is(err, kind) {
 			p := New(status, "%v", err)
-			if edited, ok := errors.AsType[*service.EditedError](err); ok {
+			if edited, ok := errors.AsType[*apitypes.EditedError](err); ok {
 				p.Diff = edited.Diff
 			}
-			if missing, ok := errors.AsType[*service.MissingStepsError](err); ok {
+			if missing, ok := errors.AsType[*apitypes.MissingStepsError](err); ok {
 				p.MissingSteps = missing.Steps
 			}
 			return p

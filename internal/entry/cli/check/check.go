@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
 	"bide/internal/entry/cli/source"
-	"bide/internal/service"
 )
 
 // All reports every problem and warning, and fails if a document is invalid.
@@ -55,8 +55,8 @@ func NewWarnings(warnings []string, of source.Document, documents source.Documen
 	return slices.DeleteFunc(warnings, func(warning string) bool {
 		given := func(p document.Problem) bool { return strings.HasSuffix(warning, p.Message) }
 		return slices.ContainsFunc(of.Problems, given) || slices.ContainsFunc(documents, func(d source.Document) bool {
-			return d.Kind == source.Workflow && warning == service.MissingWorkflow(d.Name) ||
-				d.Kind == source.Calendar && warning == service.MissingCalendar(d.Name)
+			return d.Kind == source.Workflow && warning == apitypes.MissingWorkflow(d.Name) ||
+				d.Kind == source.Calendar && warning == apitypes.MissingCalendar(d.Name)
 		})
 	})
 }

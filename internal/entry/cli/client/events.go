@@ -4,14 +4,14 @@ import (
 	"context"
 	"net/http"
 
-	"bide/internal/service"
+	"bide/internal/apitypes"
 )
 
 // Events is the part of the API for events.
 type Events struct{ client *Client }
 
 // Send wakes the runs that wait for an event.
-func (api Events) Send(ctx context.Context, e service.Event) error {
+func (api Events) Send(ctx context.Context, e apitypes.Event) error {
 	return api.client.do(ctx, to(http.MethodPost, "events").sending(map[string]any{"name": e.Name, "key": e.Key, "data": e.Data}))
 }
 

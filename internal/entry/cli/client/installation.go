@@ -4,8 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"bide/internal/ledger"
-	"bide/internal/service"
+	"bide/internal/apitypes"
 )
 
 // TextKind is a kind of named text that an installation keeps.
@@ -47,13 +46,13 @@ func (api Texts) Delete(ctx context.Context, kind TextKind, name string) error {
 type Tokens struct{ client *Client }
 
 // List lists API tokens by name.
-func (api Tokens) List() Pages[service.Token] {
-	return pages[service.Token](api.client, to(http.MethodGet, "tokens"))
+func (api Tokens) List() Pages[apitypes.Token] {
+	return pages[apitypes.Token](api.client, to(http.MethodGet, "tokens"))
 }
 
 // Create returns a new token with its secret.
-func (api Tokens) Create(ctx context.Context, name string, role ledger.Role) (service.Token, error) {
-	return call[service.Token](ctx, api.client, to(http.MethodPost, "tokens").sending(map[string]string{"name": name, "role": string(role)}))
+func (api Tokens) Create(ctx context.Context, name string, role apitypes.Role) (apitypes.Token, error) {
+	return call[apitypes.Token](ctx, api.client, to(http.MethodPost, "tokens").sending(map[string]string{"name": name, "role": string(role)}))
 }
 
 // Revoke makes a token stop working.
@@ -62,6 +61,6 @@ func (api Tokens) Revoke(ctx context.Context, name string) error {
 }
 
 // Audit lists the audit trail, newest first.
-func (c *Client) Audit() Pages[service.AuditEntry] {
-	return pages[service.AuditEntry](c, to(http.MethodGet, "audit"))
+func (c *Client) Audit() Pages[apitypes.AuditEntry] {
+	return pages[apitypes.AuditEntry](c, to(http.MethodGet, "audit"))
 }

@@ -4,39 +4,38 @@ import (
 	"context"
 	"net/http"
 
-	"bide/internal/ledger"
-	"bide/internal/service"
+	"bide/internal/apitypes"
 )
 
 // Bulk asks for an action on every run that a filter matches.
 type Bulk struct {
-	Action  ledger.Action `json:"action"`
-	Filter  Filter        `json:"filter"`
-	Rate    float64       `json:"rate,omitempty"`
-	DryRun  bool          `json:"dry_run,omitempty"`
-	Version string        `json:"version,omitempty"`
-	Rename  Rename        `json:"rename,omitempty"`
+	Action  apitypes.Action `json:"action"`
+	Filter  Filter          `json:"filter"`
+	Rate    float64         `json:"rate,omitempty"`
+	DryRun  bool            `json:"dry_run,omitempty"`
+	Version string          `json:"version,omitempty"`
+	Rename  Rename          `json:"rename,omitempty"`
 }
 
 // Jobs is the part of the API for bulk jobs.
 type Jobs struct{ client *Client }
 
 // Start starts a bulk job.
-func (api Jobs) Start(ctx context.Context, b Bulk) (service.Job, error) {
-	return call[service.Job](ctx, api.client, to(http.MethodPost, "bulk").sending(b))
+func (api Jobs) Start(ctx context.Context, b Bulk) (apitypes.Job, error) {
+	return call[apitypes.Job](ctx, api.client, to(http.MethodPost, "bulk").sending(b))
 }
 
 // StartCounted starts a job on the runs that a dry run has counted.
-func (api Jobs) StartCounted(ctx context.Context, count string) (service.Job, error) {
-	return call[service.Job](ctx, api.client, to(http.MethodPost, "bulk", count, "start"))
+func (api Jobs) StartCounted(ctx context.Context, count string) (apitypes.Job, error) {
+	return call[apitypes.Job](ctx, api.client, to(http.MethodPost, "bulk", count, "start"))
 }
 
 // Get returns a bulk job's progress.
-func (api Jobs) Get(ctx context.Context, id string) (service.Job, error) {
-	return call[service.Job](ctx, api.client, to(http.MethodGet, "bulk", id))
+func (api Jobs) Get(ctx context.Context, id string) (apitypes.Job, error) {
+	return call[apitypes.Job](ctx, api.client, to(http.MethodGet, "bulk", id))
 }
 
 // Stop stops a bulk job.
-func (api Jobs) Stop(ctx context.Context, id string) (service.Job, error) {
-	return call[service.Job](ctx, api.client, to(http.MethodPost, "bulk", id, "stop"))
+func (api Jobs) Stop(ctx context.Context, id string) (apitypes.Job, error) {
+	return call[apitypes.Job](ctx, api.client, to(http.MethodPost, "bulk", id, "stop"))
 }

@@ -4,21 +4,20 @@ import (
 	"context"
 	"encoding/json"
 
-	"bide/internal/service"
-	"bide/internal/service/history"
+	"bide/internal/apitypes"
 )
 
 // RunParts gives what is too large to come with a run. The service and the API's client both do.
 type RunParts interface {
-	RunTrigger(ctx context.Context, id string) ([]byte, error)
-	RunStep(ctx context.Context, id, path string, from int) (history.Step, error)
-	RunValue(ctx context.Context, id, path, field string) ([]byte, error)
+	Trigger(ctx context.Context, id string) ([]byte, error)
+	Step(ctx context.Context, id, path string, from int) (apitypes.Step, error)
+	Value(ctx context.Context, id, path, field string) ([]byte, error)
 }
 
 // FollowLinks puts in place of each of the run's links what it leads to.
-func FollowLinks(ctx context.Context, parts RunParts, run *service.Run) (err error) {
+func FollowLinks(ctx context.Context, parts RunParts, run *apitypes.Run) (err error) {
 	if run.Links["trigger"] != "" {
-		if run.Trigger, err = parts.RunTrigger(ctx, run.ID); err != nil {
+		if run.Trigger, err = parts.Trigger(ctx, run.ID); err != nil {
 			return err
 		}
 	}
@@ -32,7 +31,7 @@ type linkFollower struct {
 }
 
 // steps takes the tail of their paths that the loops further out give them: ".3.0".
-func (f linkFollower) steps(ctx context.Context, steps []history.Step, indices string) error {
+func (f linkFollower) steps(ctx context.Context, steps []apitypes.Step, indices string) error {
 	for i := range steps {
 		step := &steps[i]
 		indices := step.Indices(indices)
@@ -46,17 +45,17 @@ func (f linkFollower) steps(ctx context.Context, steps []history.Step, indices s
 	return nil
 }
 
-func (f linkFollower) step(ctx context.Context, step *history.Step, path string) (err error) {
+func (f linkFollower) step(ctx context.Context, step *apitypes.Step, path string) (err error) {
 	for field, value := range map[string]*json.RawMessage{"input": &step.Input, "output": &step.Output, "error": &step.Error} {
 		if step.Links[field] != "" {
-			if *value, err = f.parts.RunValue(ctx, f.run, path, field); err != nil {
+			if *value, err = f.parts.Value(ctx, f.run, path, field); err != nil {
 				return err
 			}
 		}
 	}
 	page := *step
 	for page.Links["steps"] != "" {
-		if page, err = f.parts.RunStep(ctx, f.run, path, step.NextItem()); err != nil {
+		if page, err = f.parts.Step(ctx, f.run, path, step.NextItem()); err != nil {
 			return err
 		}
 		step.Steps = append(step.Steps, page.Steps...)

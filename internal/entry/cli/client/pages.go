@@ -4,25 +4,25 @@ import (
 	"context"
 	"strconv"
 
-	"bide/internal/service"
+	"bide/internal/apitypes"
 )
 
 // maxPage is the most items that the API lists at once.
 const maxPage = 1000
 
 // Pages reads a list, a page at a time.
-type Pages[T any] func(ctx context.Context, after string, limit int) (service.List[T], error)
+type Pages[T any] func(ctx context.Context, after string, limit int) (apitypes.List[T], error)
 
 func pages[T any](c *Client, r request) Pages[T] {
-	return func(ctx context.Context, after string, limit int) (service.List[T], error) {
+	return func(ctx context.Context, after string, limit int) (apitypes.List[T], error) {
 		r.query.Del("after")
-		return call[service.List[T]](ctx, c, r.with("after", after).with("limit", strconv.Itoa(limit)))
+		return call[apitypes.List[T]](ctx, c, r.with("after", after).with("limit", strconv.Itoa(limit)))
 	}
 }
 
 // Gather reads from after on, until the list ends or, unless limit is zero, it has that many items.
-func (p Pages[T]) Gather(ctx context.Context, after string, limit int) (service.List[T], error) {
-	all := service.List[T]{Items: []T{}, Next: after}
+func (p Pages[T]) Gather(ctx context.Context, after string, limit int) (apitypes.List[T], error) {
+	all := apitypes.List[T]{Items: []T{}, Next: after}
 	for {
 		size := maxPage
 		if limit > 0 {

@@ -6,16 +6,16 @@ import (
 	"net/http"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
-	"bide/internal/service"
 )
 
 // Records is the part of the API for records.
 type Records struct{ client *Client }
 
 // List lists the records of one type, or with "" of all.
-func (api Records) List(recordType string) Pages[service.RecordEntry] {
-	return pages[service.RecordEntry](api.client, to(http.MethodGet, "records").with("type", recordType))
+func (api Records) List(recordType string) Pages[apitypes.RecordEntry] {
+	return pages[apitypes.RecordEntry](api.client, to(http.MethodGet, "records").with("type", recordType))
 }
 
 // toRecord keeps "?" and "%" out of the path, which an HTTP API on AWS would cut short or decode twice, and so name another record.

@@ -7,10 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
-	"bide/internal/ledger"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 // Filter selects runs. Each zero field selects all.
@@ -27,7 +25,7 @@ type Filter struct {
 type Runs struct{ client *Client }
 
 // List lists runs, newest first.
-func (api Runs) List(f Filter) Pages[service.Run] {
+func (api Runs) List(f Filter) Pages[apitypes.Run] {
 	r := to(http.MethodGet, "runs").with("workflow", f.Workflow).with("step", f.Step).with("error", f.Error)
 	for _, status := range f.Statuses {
 		r.query.Add("status", string(status))
@@ -37,7 +35,7 @@ func (api Runs) List(f Filter) Pages[service.Run] {
 			r = r.with(name, bound.Format(time.RFC3339Nano))
 		}
 	}
-	return pages[service.Run](api.client, r)
+	return pages[apitypes.Run](api.client, r)
 }
 
 // Start runs a workflow by hand. The id is empty if the workflow's `if` is false.
@@ -47,22 +45,22 @@ func (api Runs) Start(ctx context.Context, name string, input any) (id string, e
 }
 
 // Get returns a run with its steps.
-func (api Runs) Get(ctx context.Context, id string) (service.Run, error) {
-	return call[service.Run](ctx, api.client, to(http.MethodGet, "runs", id))
+func (api Runs) Get(ctx context.Context, id string) (apitypes.Run, error) {
+	return call[apitypes.Run](ctx, api.client, to(http.MethodGet, "runs", id))
 }
 
-// RunTrigger returns a run's trigger data, whatever its size.
-func (api Runs) RunTrigger(ctx context.Context, id string) ([]byte, error) {
+// Trigger returns a run's trigger data, whatever its size.
+func (api Runs) Trigger(ctx context.Context, id string) ([]byte, error) {
 	return call[json.RawMessage](ctx, api.client, to(http.MethodGet, "runs", id, "trigger"))
 }
 
-// RunStep returns one step, and if it is a loop its items from the given one on.
-func (api Runs) RunStep(ctx context.Context, id, path string, from int) (history.Step, error) {
-	return call[history.Step](ctx, api.client, to(http.MethodGet, "runs", id, "steps", path).with("from", strconv.Itoa(from)))
+// Step returns one step, and if it is a loop its items from the given one on.
+func (api Runs) Step(ctx context.Context, id, path string, from int) (apitypes.Step, error) {
+	return call[apitypes.Step](ctx, api.client, to(http.MethodGet, "runs", id, "steps", path).with("from", strconv.Itoa(from)))
 }
 
-// RunValue returns a step's input, output or error, whatever its size.
-func (api Runs) RunValue(ctx context.Context, id, path, field string) ([]byte, error) {
+// Value returns a step's input, output or error, whatever its size.
+func (api Runs) Value(ctx context.Context, id, path, field string) ([]byte, error) {
 	return call[json.RawMessage](ctx, api.client, to(http.MethodGet, "runs", id, "steps", path, field))
 }
 
@@ -93,6 +91,6 @@ type ActionOptions struct {
 }
 
 // Act cancels, reruns, resumes or releases a run. It returns the run, which after a rerun is the new one.
-func (api Runs) Act(ctx context.Context, action ledger.Action, id string, o ActionOptions) (service.Run, error) {
-	return call[service.Run](ctx, api.client, to(http.MethodPost, "runs", id, string(action)).sending(o))
+func (api Runs) Act(ctx context.Context, action apitypes.Action, id string, o ActionOptions) (apitypes.Run, error) {
+	return call[apitypes.Run](ctx, api.client, to(http.MethodPost, "runs", id, string(action)).sending(o))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/entry/api"
 	"bide/internal/entry/cli/check"
@@ -81,7 +82,7 @@ func (g *runCommand) runOnce(ctx context.Context, documents source.Documents, in
 	if err := storeForOneRun(ctx, svc, documents); err != nil {
 		return err
 	}
-	admitted, err := svc.Start(ctx, workflows[0].Name, input, "")
+	admitted, err := svc.Manual.Start(ctx, workflows[0].Name, input, "")
 	if err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func storeForOneRun(ctx context.Context, svc *service.Service, documents source.
 	for _, d := range documents.Of(source.Workflow) {
 		unscheduled := *d.Workflow
 		unscheduled.Trigger.Schedule = nil
-		if _, err := svc.Apply(ctx, &unscheduled, service.ApplyOptions{}); err != nil {
+		if _, err := svc.Workflows.Apply(ctx, &unscheduled, apitypes.ApplyOptions{}); err != nil {
 			return err
 		}
 	}
@@ -134,13 +135,13 @@ func (g *runCommand) workWhileWatched(ctx context.Context, watch *watcher, callb
 
 // printRun prints the run, and returns its status.
 func (g *runCommand) printRun(ctx context.Context, svc *service.Service, id string) (engine.Status, error) {
-	run, err := svc.Run(ctx, id)
+	run, err := svc.History.Run(ctx, id)
 	if err != nil {
 		return "", err
 	}
 	// Nothing is left for a link to lead to once the command has ended.
 	if g.full || g.screen.JSON {
-		if err := client.FollowLinks(ctx, svc, &run); err != nil {
+		if err := client.FollowLinks(ctx, svc.History, &run); err != nil {
 			return "", err
 		}
 	}
@@ -154,7 +155,7 @@ func (g *runCommand) printRun(ctx context.Context, svc *service.Service, id stri
 func (g *runCommand) warnOfMissing(documents source.Documents, settings local.Settings) {
 	for _, d := range documents.Of(source.Workflow) {
 		var warnings []string
-		unset := service.UnsetIn(d.Workflow, settings.Secrets, settings.Vars, settings.SendsMail())
+		unset := apitypes.Setup{Secrets: settings.Secrets, Vars: settings.Vars, SendsMail: settings.SendsMail()}.UnsetFor(d.Workflow)
 		for _, name := range unset.Secrets {
 			warnings = append(warnings, fmt.Sprintf("secret %s is not set; set BIDE_SECRET_%[1]s", name))
 		}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api"
 	"bide/internal/entry/cli/check"
@@ -21,6 +23,7 @@ import (
 	"bide/internal/entry/console/page"
 	"bide/internal/entry/runtime/local"
 	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 // serveCommand is `bide serve`.
@@ -102,7 +105,7 @@ func (g serveCommand) serveOn(ctx context.Context, listener net.Listener, docume
 
 // checkAtStart lets a slip pass in a file that was applied before, so that it stops no server that ran with it.
 func (g serveCommand) checkAtStart(ctx context.Context, svc *service.Service, documents source.Documents) error {
-	err := documents.ExcuseStored(func(w *workflow.Workflow) (bool, error) { return svc.WasApplied(ctx, w) })
+	err := documents.ExcuseStored(func(w *workflow.Workflow) (bool, error) { return svc.Workflows.WasApplied(ctx, w) })
 	if err == nil {
 		err = check.All(g.screen.Notes, documents)
 	}
@@ -114,14 +117,14 @@ func (g serveCommand) checkAtStart(ctx context.Context, svc *service.Service, do
 
 // applyAtStart keeps the stored version of a workflow whose change is refused, since the server must come up for its runs.
 func (g serveCommand) applyAtStart(ctx context.Context, svc *service.Service, documents source.Documents) error {
-	ctx = service.WithActor(ctx, "bide serve")
+	ctx = caller.WithName(ctx, "bide serve")
 	if err := storeCalendars(ctx, svc, documents); err != nil {
 		return err
 	}
 	var needs setUp
 	for _, d := range documents.Of(source.Workflow) {
-		applied, err := svc.Apply(ctx, d.Workflow, service.ApplyOptions{FromFile: true})
-		if errors.Is(err, service.ErrRefused) {
+		applied, err := svc.Workflows.Apply(ctx, d.Workflow, apitypes.ApplyOptions{FromFile: true})
+		if errors.Is(err, refuse.ErrRefused) {
 			applied.Warnings = []string{fmt.Sprintf("the stored version is kept, since %v", err)}
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", d.File, err)
@@ -134,7 +137,7 @@ func (g serveCommand) applyAtStart(ctx context.Context, svc *service.Service, do
 
 func storeCalendars(ctx context.Context, svc *service.Service, documents source.Documents) error {
 	for _, d := range documents.Of(source.Calendar) {
-		if _, err := svc.ApplyCalendar(ctx, d.Calendar, false); err != nil {
+		if _, err := svc.Calendars.Apply(ctx, d.Calendar, apitypes.ApplyOptions{}); err != nil {
 			return fmt.Errorf("%s: %w", d.File, err)
 		}
 	}
@@ -143,7 +146,7 @@ func storeCalendars(ctx context.Context, svc *service.Service, documents source.
 
 // greet prints the addresses. What is no terminal may be a log, and gets no webhook's token and no link that signs in.
 func (g serveCommand) greet(ctx context.Context, svc *service.Service, url, token string) error {
-	workflows, err := client.Pages[service.Workflow](svc.Workflows).All(ctx)
+	workflows, err := client.Pages[apitypes.Workflow](svc.Directory.Workflows).All(ctx)
 	if err != nil {
 		return err
 	}

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // setUp gathers what a server's workflows still need, so that a first start says each thing once.
 type setUp struct {
 	workflows []string
-	service.Unset
+	apitypes.Unset
 }
 
 // take notes what an applied workflow needs, and returns its other warnings.
-func (s *setUp) take(applied service.Applied) []string {
+func (s *setUp) take(applied apitypes.Applied) []string {
 	taken := len(applied.Unset.Warnings())
 	if taken > 0 {
 		s.workflows = append(s.workflows, applied.Name)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/words"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
@@ -15,9 +16,6 @@ import (
 	"bide/internal/entry/cli/screen"
 	"bide/internal/entry/cli/source"
 	"bide/internal/entry/runtime/local"
-	"bide/internal/ledger"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 const (
@@ -63,7 +61,7 @@ func (w *watcher) observe(run string, line engine.Line) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.names[run] == "" {
-		shown, err := w.runtime.Service.Run(context.Background(), run)
+		shown, err := w.runtime.Service.History.Run(context.Background(), run)
 		if err != nil {
 			w.notes.Linef("%v", err)
 			return
@@ -111,7 +109,7 @@ func (w *watcher) offerCallback(run, path string, step *workflow.Step) {
 	}
 	ctx := context.Background()
 	svc := w.runtime.Service
-	if address, err := svc.CallbackOf(ctx, run, path); err == nil {
+	if address, err := svc.Callbacks.AddressOf(ctx, run, path); err == nil {
 		w.notes.Linef("          answer it at %s/callbacks/%s/%s/%s", svc.BaseURL(ctx), address.Run, address.Path, address.Token)
 	}
 }
@@ -145,16 +143,16 @@ func (w *watcher) look(ctx context.Context) (over bool, err error) {
 		return false, err
 	}
 	live, err := w.liveRuns(ctx)
-	if err != nil || dueNow || slices.ContainsFunc(live, func(run service.Run) bool { return !run.Status.Parked() }) {
+	if err != nil || dueNow || slices.ContainsFunc(live, func(run apitypes.Run) bool { return !run.Status.Parked() }) {
 		return false, err
 	}
-	if slices.ContainsFunc(live, func(run service.Run) bool { return run.ID == w.root }) {
+	if slices.ContainsFunc(live, func(run apitypes.Run) bool { return run.ID == w.root }) {
 		if dueSoon || w.hopeful {
 			return false, nil
 		}
 		return false, w.checkNotStuck(ctx, live)
 	}
-	root, err := w.runtime.Service.Run(ctx, w.root)
+	root, err := w.runtime.Service.History.Run(ctx, w.root)
 	if root.Status.Ended() && len(live) > 0 {
 		w.notes.Linef("Left unfinished: %s that this one started and did not wait for.", words.Count(len(live), "parked run"))
 	}
@@ -162,10 +160,10 @@ func (w *watcher) look(ctx context.Context) (over bool, err error) {
 }
 
 // liveRuns lists the runs that have not ended, and tells of those that have parked.
-func (w *watcher) liveRuns(ctx context.Context) ([]service.Run, error) {
-	filter := ledger.Filter{Statuses: slices.DeleteFunc(slices.Clone(engine.RunStatuses), engine.Status.Ended)}
-	live, err := client.Pages[service.Run](func(ctx context.Context, after string, limit int) (service.List[service.Run], error) {
-		return w.runtime.Service.Runs(ctx, filter, after, limit)
+func (w *watcher) liveRuns(ctx context.Context) ([]apitypes.Run, error) {
+	filter := apitypes.RunFilter{Statuses: slices.DeleteFunc(slices.Clone(engine.RunStatuses), engine.Status.Ended)}
+	live, err := client.Pages[apitypes.Run](func(ctx context.Context, after string, limit int) (apitypes.List[apitypes.Run], error) {
+		return w.runtime.Service.History.Runs(ctx, filter, after, limit)
 	}).All(ctx)
 	for _, run := range slices.Backward(live) {
 		if run.Status.Parked() && w.reasons[run.ID] != run.Reason {
@@ -177,11 +175,11 @@ func (w *watcher) liveRuns(ctx context.Context) ([]service.Run, error) {
 }
 
 // checkNotStuck fails if the parked runs wait only for events and records, which none of them is left to send or write.
-func (w *watcher) checkNotStuck(ctx context.Context, live []service.Run) error {
+func (w *watcher) checkNotStuck(ctx context.Context, live []apitypes.Run) error {
 	for _, listed := range live {
-		run, err := w.runtime.Service.Run(ctx, listed.ID)
+		run, err := w.runtime.Service.History.Run(ctx, listed.ID)
 		if err == nil {
-			err = client.FollowLinks(ctx, w.runtime.Service, &run)
+			err = client.FollowLinks(ctx, w.runtime.Service.History, &run)
 		}
 		if err != nil {
 			return err
@@ -196,8 +194,8 @@ func (w *watcher) checkNotStuck(ctx context.Context, live []service.Run) error {
 }
 
 // canEnd says whether one of the steps waits for a time or a callback.
-func canEnd(steps []history.Step, definition *workflow.Workflow) bool {
-	return slices.ContainsFunc(steps, func(step history.Step) bool {
+func canEnd(steps []apitypes.Step, definition *workflow.Workflow) bool {
+	return slices.ContainsFunc(steps, func(step apitypes.Step) bool {
 		return step.Status == engine.Waiting && (!step.WakeAt.IsZero() || isCallback(definition.ByID[step.ID]) || canEnd(step.Steps, definition))
 	})
 }

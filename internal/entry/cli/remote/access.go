@@ -5,11 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // accessCommands is `bide tokens` and `bide audit`.
@@ -21,7 +20,7 @@ func (g accessCommands) tokens() *cobra.Command {
 }
 
 func (g accessCommands) createToken() *cobra.Command {
-	role := ledger.Viewer
+	role := apitypes.Viewer
 	cmd := g.server.command("create NAME", "Create a token, and print it this once", `
   bide tokens create ci --role operator`, func(ctx context.Context, c *client.Client, args []string) error {
 		token, err := c.Tokens.Create(ctx, args[0], role)
@@ -31,15 +30,15 @@ func (g accessCommands) createToken() *cobra.Command {
 		g.screen.Notes.Linef("Token %s has the role %s. It cannot be shown again.", token.Name, token.Role)
 		return g.screen.Say(token, "%s", token.Secret)
 	})
-	return command.AddChoiceFlag(g.server.repeatable(cmd), "role", "the token's `role`", &role, ledger.Roles...)
+	return command.AddChoiceFlag(g.server.repeatable(cmd), "role", "the token's `role`", &role, apitypes.Roles...)
 }
 
 func (g accessCommands) listTokens() *cobra.Command {
 	return g.server.command("list", "List tokens", `
   bide tokens list`, func(ctx context.Context, c *client.Client, _ []string) error {
-		return printList(ctx, g.screen, c.Tokens.List(), paging{}, columns[service.Token]{
+		return printList(ctx, g.screen, c.Tokens.List(), paging{}, columns[apitypes.Token]{
 			headings: []string{"Name", "Role", "Created"},
-			row:      func(t service.Token) []any { return []any{t.Name, t.Role, screen.Time(t.CreatedAt, "UTC")} },
+			row:      func(t apitypes.Token) []any { return []any{t.Name, t.Role, screen.Time(t.CreatedAt, "UTC")} },
 			empty:    "There are no tokens besides the installation's own.",
 		})
 	})
@@ -59,9 +58,9 @@ func (g accessCommands) audit() *cobra.Command {
 	var p paging
 	return p.addFlags(g.server.command("audit", "List who changed or did what, newest first", `
   bide audit --limit 20`, func(ctx context.Context, c *client.Client, _ []string) error {
-		return printList(ctx, g.screen, c.Audit(), p, columns[service.AuditEntry]{
+		return printList(ctx, g.screen, c.Audit(), p, columns[apitypes.AuditEntry]{
 			headings: []string{"Time", "Who", "Action", "Subject", "Detail"},
-			row: func(e service.AuditEntry) []any {
+			row: func(e apitypes.AuditEntry) []any {
 				return []any{screen.Time(e.At, "UTC"), e.Actor, e.Action, e.Subject, e.Detail}
 			},
 			empty: "The audit trail is empty.",

@@ -6,17 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // action is a command that acts on runs, by id or in bulk.
 type action struct {
 	tools
-	name ledger.Action
+	name apitypes.Action
 	// past is the action as it is told of afterwards: "Cancelled".
 	past string
 
@@ -30,7 +29,7 @@ type action struct {
 }
 
 func (g runCommands) cancel() *cobra.Command {
-	return (&action{tools: tools(g), name: ledger.CancelRuns, past: "Cancelled"}).command("Cancel live runs, and the children that they wait for", `
+	return (&action{tools: tools(g), name: apitypes.CancelRuns, past: "Cancelled"}).command("Cancel live runs, and the children that they wait for", `
   bide runs cancel 01JNB8W5T3Q6X9R2M4K7D0ZC1V
   bide runs cancel --workflow order --status waiting --older-than 30d --yes`)
 }
@@ -38,7 +37,7 @@ func (g runCommands) cancel() *cobra.Command {
 const forceHelp = "by id, also a failed run that has been rerun or restarted already, whose work may then be done twice"
 
 func (g runCommands) rerun() *cobra.Command {
-	act := &action{tools: tools(g), name: ledger.RerunRuns, past: "Reran"}
+	act := &action{tools: tools(g), name: apitypes.RerunRuns, past: "Reran"}
 	cmd := act.command("Make new runs from ended ones; in bulk, by default from those that failed or timed out", `
   bide runs rerun 01JNB8W5T3Q6X9R2M4K7D0ZC1V --input '{"id": 8}'
   bide runs rerun --workflow order --since 2h --rate 1`)
@@ -48,7 +47,7 @@ func (g runCommands) rerun() *cobra.Command {
 }
 
 func (g runCommands) resume() *cobra.Command {
-	act := &action{tools: tools(g), name: ledger.ResumeRuns, past: "Resumed"}
+	act := &action{tools: tools(g), name: apitypes.ResumeRuns, past: "Resumed"}
 	cmd := act.command("Go on with runs that failed or timed out, repeating no step that succeeded", `
   bide runs resume 01JNB8W5T3Q6X9R2M4K7D0ZC1V
   bide runs resume --workflow order --step charge --error 503 --current
@@ -60,7 +59,7 @@ func (g runCommands) resume() *cobra.Command {
 }
 
 func (g runCommands) release() *cobra.Command {
-	return (&action{tools: tools(g), name: ledger.ReleaseRuns, past: "Released"}).command("Let held runs start now", `
+	return (&action{tools: tools(g), name: apitypes.ReleaseRuns, past: "Released"}).command("Let held runs start now", `
   bide runs release 01JNB8W5T3Q6X9R2M4K7D0ZC1V
   bide runs release --workflow order --rate 10`)
 }
@@ -94,7 +93,7 @@ func (a *action) command(short, example string) *cobra.Command {
 }
 
 func (a *action) act(ctx context.Context, c *client.Client, ids []string) error {
-	rename, err := service.ParseRename(a.renames)
+	rename, err := apitypes.ParseRename(a.renames)
 	if err != nil {
 		return command.Usagef("--rename: %w", err)
 	}
@@ -118,7 +117,7 @@ func (a *action) act(ctx context.Context, c *client.Client, ids []string) error 
 // byID goes on past a run that is refused. Its JSON is the run, or for several ids a list.
 func (a *action) byID(ctx context.Context, c *client.Client, ids []string, options client.ActionOptions) error {
 	var failed error
-	runs := []service.Run{}
+	runs := []apitypes.Run{}
 	for _, id := range ids {
 		run, err := c.Runs.Act(ctx, a.name, id, options)
 		if err != nil {
@@ -133,7 +132,7 @@ func (a *action) byID(ctx context.Context, c *client.Client, ids []string, optio
 	}
 	switch {
 	case a.screen.JSON && len(ids) > 1:
-		return errors.Join(a.screen.Out.JSON(service.List[service.Run]{Items: runs}), failed)
+		return errors.Join(a.screen.Out.JSON(apitypes.List[apitypes.Run]{Items: runs}), failed)
 	case a.screen.JSON && failed == nil:
 		return a.screen.Out.JSON(runs[0])
 	}
@@ -147,8 +146,8 @@ func (a *action) tellRefused(err error) {
 	}
 }
 
-func (a *action) tellDone(run service.Run) {
-	if a.name == ledger.RerunRuns {
+func (a *action) tellDone(run apitypes.Run) {
+	if a.name == apitypes.RerunRuns {
 		a.screen.Out.Linef("%s run %s as %s", a.past, run.Parent, run.ID)
 	} else {
 		a.screen.Out.Linef("%s run %s", a.past, run.ID)

@@ -9,21 +9,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/cli/check"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/source"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // applyCommand is `bide apply`.
 type applyCommand tools
 
-func addHeldFlag(cmd *cobra.Command, held *ledger.Choice) *cobra.Command {
-	return command.AddChoiceFlag(cmd, "held", "the `choice` for held runs, where the change needs one", held, ledger.Choices...)
+func addHeldFlag(cmd *cobra.Command, held *apitypes.Choice) *cobra.Command {
+	return command.AddChoiceFlag(cmd, "held", "the `choice` for held runs, where the change needs one", held, apitypes.Choices...)
 }
 
 func (g applyCommand) command() *cobra.Command {
@@ -141,7 +140,7 @@ func (g applyCommand) printApplied(documents source.Documents, results []change,
 		results[i].Warnings = check.NewWarnings(results[i].Warnings, documents[i], documents)
 		check.Warn(g.screen.Notes, documents[i], results[i].Warnings)
 	}
-	return g.screen.Print(service.List[change]{Items: results}, func() {
+	return g.screen.Print(apitypes.List[change]{Items: results}, func() {
 		for _, applied := range results {
 			result := applied.Result
 			if options.DryRun && result != "unchanged" {

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"os"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/words"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // inBulk counts the runs, asks, and then follows the job that the server does.
@@ -65,9 +64,9 @@ func (a *action) inBulk(ctx context.Context, c *client.Client, options client.Ac
 	return shortfall(job)
 }
 
-func shortfall(job service.Job) error {
+func shortfall(job apitypes.Job) error {
 	switch {
-	case job.Status == ledger.JobStopped:
+	case job.Status == apitypes.JobStopped:
 		return fmt.Errorf("job %s was stopped", job.ID)
 	case job.Refused > 0:
 		return fmt.Errorf("could not %s %s; the last cause: %s", job.Action, words.Count(job.Refused, "run"), job.Refusal)
@@ -76,12 +75,12 @@ func shortfall(job service.Job) error {
 }
 
 // followJob returns the job once it has ended.
-func (a *action) followJob(ctx context.Context, c *client.Client, job service.Job) (_ service.Job, err error) {
+func (a *action) followJob(ctx context.Context, c *client.Client, job apitypes.Job) (_ apitypes.Job, err error) {
 	err = poll(a.screen.Notes, func() (string, bool, error) {
 		if job.EndedAt.IsZero() {
 			job, err = c.Jobs.Get(ctx, job.ID)
 		}
-		if job.Status == ledger.JobCounting {
+		if job.Status == apitypes.JobCounting {
 			return fmt.Sprintf("Counting: %d so far", job.Matched), false, err
 		}
 		return fmt.Sprintf("%d of %d", job.Done+job.Refused, job.Matched), !job.EndedAt.IsZero(), err

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // calendarCommands is `bide calendars`.
@@ -24,9 +24,9 @@ func (g calendarCommands) group() *cobra.Command {
 func (g calendarCommands) list() *cobra.Command {
 	return g.server.command("list", "List calendars", `
   bide calendars list`, func(ctx context.Context, c *client.Client, _ []string) error {
-		return printList(ctx, g.screen, c.Calendars.List(), paging{}, columns[service.Calendar]{
+		return printList(ctx, g.screen, c.Calendars.List(), paging{}, columns[apitypes.Calendar]{
 			headings: []string{"Name", "Time zone", "Stored", "Description"},
-			row: func(calendar service.Calendar) []any {
+			row: func(calendar apitypes.Calendar) []any {
 				return []any{calendar.Name, calendar.Timezone, screen.Time(calendar.UpdatedAt, calendar.Timezone), calendar.Description}
 			},
 			empty: "There are no calendars; store some with `bide apply`.",

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
-	"bide/internal/service"
 )
 
 // eventCommands is `bide events` and `bide bus`.
@@ -18,7 +18,7 @@ func (g eventCommands) events() *cobra.Command {
 	const example = `
   bide events send paid --key 7 '{"amount": 5}'
   bide events send paid --key 7 @payment.json`
-	var event service.Event
+	var event apitypes.Event
 	send := g.server.command("send NAME [JSON]", "Wake the runs that wait for an event; its data is JSON, @FILE or @-", example,
 		func(ctx context.Context, c *client.Client, args []string) (err error) {
 			event.Name = args[0]

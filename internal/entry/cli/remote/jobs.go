@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // jobCommands is `bide bulk`.
@@ -23,7 +23,7 @@ func (g jobCommands) group() *cobra.Command {
 		g.onJob("stop", "Stop a bulk job; what it has done stays done", client.Jobs.Stop))
 }
 
-func (g jobCommands) onJob(name, short string, call func(client.Jobs, context.Context, string) (service.Job, error)) *cobra.Command {
+func (g jobCommands) onJob(name, short string, call func(client.Jobs, context.Context, string) (apitypes.Job, error)) *cobra.Command {
 	return g.server.command(name+" ID", short, "  bide bulk "+name+" 01JNB9A0C4E7G1H3J5K8M2N6PQ", func(ctx context.Context, c *client.Client, args []string) error {
 		job, err := call(c.Jobs, ctx, args[0])
 		if err != nil {

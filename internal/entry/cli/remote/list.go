@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // paging is the flags of a list that may be long. The zero paging lists all.
@@ -38,7 +38,7 @@ func printList[T any](ctx context.Context, s *screen.Screen, pages client.Pages[
 	return showList(s, list, c)
 }
 
-func showList[T any](s *screen.Screen, list service.List[T], c columns[T]) error {
+func showList[T any](s *screen.Screen, list apitypes.List[T], c columns[T]) error {
 	return s.Print(list, func() {
 		table := screen.NewTable(c.headings...)
 		for _, item := range list.Items {

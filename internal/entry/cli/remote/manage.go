@@ -5,12 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 func (g workflowCommands) enable() *cobra.Command {
@@ -25,7 +24,7 @@ func (g workflowCommands) enable() *cobra.Command {
 }
 
 func (g workflowCommands) disable() *cobra.Command {
-	var held ledger.Choice
+	var held apitypes.Choice
 	return addHeldFlag(g.server.command("disable NAME", "Keep a workflow from starting runs; those under way go on", `
   bide workflows disable order
   bide workflows disable order --held run_at_end`, func(ctx context.Context, c *client.Client, args []string) error {
@@ -49,7 +48,7 @@ func (g workflowCommands) pause() *cobra.Command {
 }
 
 func (g workflowCommands) unpause() *cobra.Command {
-	var held ledger.Choice
+	var held apitypes.Choice
 	cmd := g.server.command("unpause NAME", "End a pause, and start or cancel the runs that it held", `
   bide workflows unpause order --held run_now`, func(ctx context.Context, c *client.Client, args []string) error {
 		w, err := c.Workflows.Unpause(ctx, args[0], held)
@@ -58,7 +57,7 @@ func (g workflowCommands) unpause() *cobra.Command {
 		}
 		return g.screen.Say(w, "Workflow %s is %s", w.Name, screen.WorkflowState(w))
 	})
-	return command.AddChoiceFlag(cmd, "held", "the `choice` for the runs that the pause held", &held, ledger.RunNow, ledger.Never)
+	return command.AddChoiceFlag(cmd, "held", "the `choice` for the runs that the pause held", &held, apitypes.RunNow, apitypes.Never)
 }
 
 func (g workflowCommands) delete() *cobra.Command {
@@ -66,7 +65,7 @@ func (g workflowCommands) delete() *cobra.Command {
 	cmd := g.server.command("delete NAME", "Delete a workflow; its history stays", `
   bide workflows delete order
   bide workflows delete order --cancel`, func(ctx context.Context, c *client.Client, args []string) error {
-		if err := c.Workflows.Delete(ctx, args[0], cancelRuns); err != nil {
+		if err := c.Workflows.Delete(ctx, args[0], apitypes.DeleteOptions{CancelRuns: cancelRuns}); err != nil {
 			return err
 		}
 		return g.screen.Say(map[string]string{"deleted": args[0]}, "Deleted workflow %s", args[0])
@@ -117,7 +116,7 @@ func (g workflowCommands) run() *cobra.Command {
 
 func (g workflowCommands) awaitRun(ctx context.Context, c *client.Client, id string) error {
 	g.screen.Notes.Linef("Waiting for run %s, which goes on if you interrupt.", id)
-	var run service.Run
+	var run apitypes.Run
 	err := poll(g.screen.Notes, func() (progress string, done bool, err error) {
 		run, err = c.Runs.Get(ctx, id)
 		return string(run.Status), run.Status.Ended(), err

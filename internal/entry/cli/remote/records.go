@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // recordCommands is `bide records`.
@@ -79,9 +79,9 @@ func (g recordCommands) list() *cobra.Command {
 	var p paging
 	return p.addFlags(g.server.command("list [TYPE]", "List the keys of records", `
   bide records list contact`, func(ctx context.Context, c *client.Client, args []string) error {
-		return printList(ctx, g.screen, c.Records.List(strings.Join(args, "")), p, columns[service.RecordEntry]{
+		return printList(ctx, g.screen, c.Records.List(strings.Join(args, "")), p, columns[apitypes.RecordEntry]{
 			headings: []string{"Key", "Changed"},
-			row:      func(r service.RecordEntry) []any { return []any{r.Key, screen.Time(r.UpdatedAt, "UTC")} },
+			row:      func(r apitypes.RecordEntry) []any { return []any{r.Key, screen.Time(r.UpdatedAt, "UTC")} },
 			empty:    "There are no records.",
 		})
 	}))

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // runCommands is `bide runs`.
@@ -38,9 +38,9 @@ func (g runCommands) list() *cobra.Command {
 		if len(list.Items) == 0 {
 			hintAtWorkflow(ctx, c, g.screen.Notes, filter.Workflow)
 		}
-		return showList(g.screen, list, columns[service.Run]{
+		return showList(g.screen, list, columns[apitypes.Run]{
 			headings: []string{"ID", "Workflow", "Status", "Triggered", "Reason"},
-			row: func(run service.Run) []any {
+			row: func(run apitypes.Run) []any {
 				return []any{run.ID, run.Workflow, run.Status, screen.Time(run.TriggeredAt, run.Timezone), run.Reason}
 			},
 			empty: "No runs match.",

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/ledger"
 )
 
 // settingCommands is `bide workflows settings`.
@@ -44,7 +44,7 @@ func (g settingCommands) get() *cobra.Command {
 }
 
 func (g settingCommands) set() *cobra.Command {
-	var held ledger.Choice
+	var held apitypes.Choice
 	return addHeldFlag(g.server.command("set NAME KEY=VALUE...", "Change settings; a VALUE is YAML, and a KEY may have dots", `
   bide workflows settings set order retry=15m logs=on-error
   bide workflows settings set order 'retry={count: 3, interval: 5m}'
@@ -94,7 +94,7 @@ func assign(patch map[string]any, assignment string) error {
 }
 
 func (g settingCommands) reset() *cobra.Command {
-	var held ledger.Choice
+	var held apitypes.Choice
 	return addHeldFlag(g.server.command("reset NAME KEY...", "Put settings back to their defaults", `
   bide workflows settings reset order retry logs
   bide workflows settings reset order delayed_start --held run_now`, func(ctx context.Context, c *client.Client, args []string) error {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
-	"bide/internal/service"
 )
 
 // workflowCommands is `bide workflows`.
@@ -26,9 +26,9 @@ func (g workflowCommands) group() *cobra.Command {
 func (g workflowCommands) list() *cobra.Command {
 	return g.server.command("list", "List workflows", `
   bide workflows list`, func(ctx context.Context, c *client.Client, _ []string) error {
-		return printList(ctx, g.screen, c.Workflows.List(), paging{}, columns[service.Workflow]{
+		return printList(ctx, g.screen, c.Workflows.List(), paging{}, columns[apitypes.Workflow]{
 			headings: []string{"Name", "Version", "Trigger", "State", "Delayed start", "Next tick", "Description"},
-			row: func(w service.Workflow) []any {
+			row: func(w apitypes.Workflow) []any {
 				return []any{w.Name, w.Version, w.Trigger, screen.WorkflowState(w), delayedStart(w), screen.Time(w.NextTick, w.Timezone), w.Description}
 			},
 			empty: "There are no workflows; store some with `bide apply`.",
@@ -36,7 +36,7 @@ func (g workflowCommands) list() *cobra.Command {
 	})
 }
 
-func delayedStart(w service.Workflow) string {
+func delayedStart(w apitypes.Workflow) string {
 	if w.DelayedStartUntil.IsZero() {
 		return w.DelayedStartStatus
 	}
@@ -91,9 +91,9 @@ func (g workflowCommands) versions() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printList(ctx, g.screen, c.Workflows.Versions(args[0]), p, columns[service.Version]{
+		return printList(ctx, g.screen, c.Workflows.Versions(args[0]), p, columns[apitypes.Version]{
 			headings: []string{"Version", "Stored", "By"},
-			row:      func(v service.Version) []any { return []any{v.Version, screen.Time(v.CreatedAt, zone), v.By} },
+			row:      func(v apitypes.Version) []any { return []any{v.Version, screen.Time(v.CreatedAt, zone), v.By} },
 			empty:    "There are no earlier versions.",
 		})
 	}))

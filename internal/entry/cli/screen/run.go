@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/words"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 // clipAt is how much of a value a run's short form shows.
@@ -24,7 +23,7 @@ const (
 )
 
 // Run writes a run for people: how it stands and why, then its steps.
-func (s *Stream) Run(run service.Run, detail Detail) {
+func (s *Stream) Run(run apitypes.Run, detail Detail) {
 	s.Linef("Run %s of %s, version %d: %s", run.ID, run.Workflow, run.Version, run.Status)
 	if run.Reason != "" {
 		s.Linef("%s", words.OneLine(run.Reason))
@@ -56,7 +55,7 @@ type runView struct {
 	full bool
 }
 
-func (v runView) steps(steps []history.Step, indent string) {
+func (v runView) steps(steps []apitypes.Step, indent string) {
 	width := 0
 	for _, step := range steps {
 		width = max(width, len(label(step)))
@@ -76,14 +75,14 @@ func (v runView) steps(steps []history.Step, indent string) {
 	}
 }
 
-func label(step history.Step) string {
+func label(step apitypes.Step) string {
 	if step.Index != nil {
 		return fmt.Sprintf("[%d] %s", *step.Index, step.ID)
 	}
 	return step.ID
 }
 
-func (v runView) standing(step history.Step) string {
+func (v runView) standing(step apitypes.Step) string {
 	text := string(step.Status)
 	if !step.WakeAt.IsZero() {
 		text += " until " + Time(step.WakeAt, v.zone)
@@ -103,7 +102,7 @@ func (v runView) standing(step history.Step) string {
 	return text
 }
 
-func (v runView) value(step history.Step, indent, field string, data json.RawMessage) {
+func (v runView) value(step apitypes.Step, indent, field string, data json.RawMessage) {
 	switch {
 	case step.Links[field] != "":
 		v.Linef("%s%s is large: see it with --full", indent, field)

@@ -1,11 +1,9 @@
 package screen
 
-import (
-	"bide/internal/service"
-)
+import "bide/internal/apitypes"
 
 // WorkflowState says in a word or two whether a workflow starts runs.
-func WorkflowState(w service.Workflow) string {
+func WorkflowState(w apitypes.Workflow) string {
 	switch {
 	case w.Problem != "":
 		return "does not compile"

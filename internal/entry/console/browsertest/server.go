@@ -10,10 +10,10 @@ import (
 	"net"
 	"testing"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api"
 	"bide/internal/entry/runtime/local"
-	"bide/internal/ledger"
 	"bide/internal/service"
 )
 
@@ -55,14 +55,14 @@ func (s *Server) Apply(source string) {
 	s.t.Helper()
 	w, _, err := workflow.Parse("test.yaml", []byte(source))
 	must(s.t, err)
-	_, err = s.Service.Apply(s.t.Context(), w, service.ApplyOptions{})
+	_, err = s.Service.Workflows.Apply(s.t.Context(), w, apitypes.ApplyOptions{})
 	must(s.t, err)
 }
 
 // SignIn returns a browser that is signed in with a new token, named "test-" and the role.
-func (s *Server) SignIn(role ledger.Role) *Browser {
+func (s *Server) SignIn(role apitypes.Role) *Browser {
 	s.t.Helper()
-	token, err := s.Service.CreateToken(s.t.Context(), "test-"+string(role), role)
+	token, err := s.Service.Tokens.Create(s.t.Context(), "test-"+string(role), role)
 	must(s.t, err)
 	b := Open(s.t, s.URL)
 	b.SignIn(token.Secret)

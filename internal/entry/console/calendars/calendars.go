@@ -6,12 +6,12 @@ import (
 	"io"
 	"net/http"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
 	"bide/internal/entry/console/year"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const pageSize = 50
@@ -25,12 +25,12 @@ holidays: [DE-BE]
 
 // Register adds the routes. The site must serve year.Styles.
 func Register(site *page.Site) {
-	site.Handle(ledger.Viewer, "GET /calendars", list)
-	site.Handle(ledger.Viewer, "GET /calendars/{name}", show)
-	site.Handle(ledger.Admin, "POST /calendars/{name}", save)
-	site.Handle(ledger.Admin, "POST /calendars/{name}/delete", remove)
-	site.Handle(ledger.Admin, "GET /new-calendar", func(r *page.Request) error { return r.Render(calendarPage(editor{text: starter})) })
-	site.Handle(ledger.Admin, "POST /new-calendar", save)
+	site.Handle(apitypes.Viewer, "GET /calendars", list)
+	site.Handle(apitypes.Viewer, "GET /calendars/{name}", show)
+	site.Handle(apitypes.Admin, "POST /calendars/{name}", save)
+	site.Handle(apitypes.Admin, "POST /calendars/{name}/delete", remove)
+	site.Handle(apitypes.Admin, "GET /new-calendar", func(r *page.Request) error { return r.Render(calendarPage(editor{text: starter})) })
+	site.Handle(apitypes.Admin, "POST /new-calendar", save)
 }
 
 func frame(title string) page.Frame {
@@ -39,7 +39,7 @@ func frame(title string) page.Frame {
 
 // editor is a calendar's page. That of a new one has only text.
 type editor struct {
-	service.Calendar
+	apitypes.Calendar
 	// text is the document without the iCalendar files, which are kept by name.
 	text  string
 	files map[string][]byte
@@ -50,7 +50,7 @@ type editor struct {
 }
 
 func list(r *page.Request) error {
-	calendars, err := r.Service.Calendars(r.Context(), r.Field("after"), pageSize)
+	calendars, err := r.Service.Directory.Calendars(r.Context(), r.Field("after"), pageSize)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func load(r *page.Request) (e editor, err error) {
 	if r.PathValue("name") == "" {
 		return editor{files: map[string][]byte{}}, nil
 	}
-	if e.Calendar, err = r.Service.Calendar(r.Context(), r.PathValue("name")); err != nil {
+	if e.Calendar, err = r.Service.Directory.Calendar(r.Context(), r.PathValue("name")); err != nil {
 		return e, err
 	}
 	if e.Problem != "" {
@@ -101,7 +101,7 @@ func save(r *page.Request) error {
 }
 
 // basis tells the stored document that a form was made from.
-func (e editor) basis() string { return ledger.Digest(e.Document) }
+func (e editor) basis() string { return page.Fingerprint(e.Document) }
 
 func (e editor) store(r *page.Request) (name string, warnings document.Problems, err error) {
 	if basis := r.Field("basis"); basis != "" && basis != e.basis() {
@@ -124,7 +124,7 @@ func (e editor) store(r *page.Request) (name string, warnings document.Problems,
 	if err != nil {
 		return "", nil, err
 	}
-	_, err = r.Service.ApplyCalendar(r.Context(), compiled, false)
+	_, err = r.Service.Calendars.Apply(r.Context(), compiled, apitypes.ApplyOptions{})
 	return compiled.Name, warnings, err
 }
 
@@ -136,8 +136,8 @@ func (e editor) checkName(r *page.Request, name string) error {
 	if e.Name != "" {
 		return problem.BadRequest("a calendar cannot be renamed, since workflows refer to it by name; keep %s, or make a new calendar", e.Name)
 	}
-	_, err := r.Service.Calendar(r.Context(), name)
-	if errors.Is(err, service.ErrNotFound) {
+	_, err := r.Service.Directory.Calendar(r.Context(), name)
+	if errors.Is(err, refuse.ErrNotFound) {
 		return nil
 	}
 	if err == nil {
@@ -148,7 +148,7 @@ func (e editor) checkName(r *page.Request, name string) error {
 
 func remove(r *page.Request) error {
 	name := r.PathValue("name")
-	if err := r.Service.DeleteCalendar(r.Context(), name); err != nil {
+	if err := r.Service.Calendars.Delete(r.Context(), name); err != nil {
 		return err
 	}
 	return r.Redirect(page.URL(r.Context(), "calendars"), "The calendar "+name+" is deleted.")

@@ -6,12 +6,12 @@ import (
 	"embed"
 	"strconv"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/canvas/draft"
 	"bide/internal/entry/console/canvas/outline"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
 )
 
 //go:embed static
@@ -27,14 +27,14 @@ const newSource = "name: my-workflow\ntrigger:\n  manual: {}\nsteps: []\n"
 // Register adds the canvas, the live view and the versions to a site.
 func Register(site *page.Site) {
 	site.Serve(styles, script)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}", show)
-	site.Handle(ledger.Admin, "GET /new-workflow", showNew)
-	site.Handle(ledger.Viewer, "POST /canvas", edit)
-	site.Handle(ledger.Admin, "POST /canvas/save", save)
-	site.Handle(ledger.Operator, "POST /workflows/{name}/start", start)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}/live", live)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}/versions", versions)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}/versions/{version}", difference)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}", show)
+	site.Handle(apitypes.Admin, "GET /new-workflow", showNew)
+	site.Handle(apitypes.Viewer, "POST /canvas", edit)
+	site.Handle(apitypes.Admin, "POST /canvas/save", save)
+	site.Handle(apitypes.Operator, "POST /workflows/{name}/start", start)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}/live", live)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}/versions", versions)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}/versions/{version}", difference)
 }
 
 // show draws the current version, or with "version" an earlier one, which with "restore" becomes the draft.
@@ -45,14 +45,14 @@ func show(r *page.Request) error {
 	}
 	e := &editor{
 		Workflow: w.Name, Base: w.Version, Saved: digest(w.Document, ""), Source: w.Document,
-		Selected: draft.ParsePath(r.Field("selected")), ReadOnly: !r.Token.May(ledger.Admin),
+		Selected: draft.ParsePath(r.Field("selected")), ReadOnly: !r.Token.May(apitypes.Admin),
 	}
 	shown, err := versionNumber(r.Field("version"), w.Version)
 	if err != nil {
 		return err
 	}
 	if shown != w.Version {
-		old, err := r.Service.Version(r.Context(), w.Name, shown)
+		old, err := r.Service.Directory.Version(r.Context(), w.Name, shown)
 		if err != nil {
 			return err
 		}

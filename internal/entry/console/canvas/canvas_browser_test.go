@@ -11,15 +11,14 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/console/browsertest"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // user is a browser on the canvas. Its methods wait until the draft has come back.
 type user struct{ *browsertest.Browser }
 
-func openCanvas(t *testing.T, role ledger.Role, path string, sources ...string) (user, *browsertest.Server) {
+func openCanvas(t *testing.T, role apitypes.Role, path string, sources ...string) (user, *browsertest.Server) {
 	server := browsertest.Start(t)
 	for _, source := range sources {
 		server.Apply(source)
@@ -67,7 +66,7 @@ func (c user) warnsOnLeaving() bool {
 }
 
 func TestBuildAWorkflowSaveItAndWatchItRun(t *testing.T) {
-	c, server := openCanvas(t, ledger.Admin, "/new-workflow")
+	c, server := openCanvas(t, apitypes.Admin, "/new-workflow")
 	c.Inspect("canvas-new")
 	c.fill("name", "built")
 	c.Press("", "Add step")
@@ -100,14 +99,14 @@ func TestBuildAWorkflowSaveItAndWatchItRun(t *testing.T) {
 	}
 	c.Press("", "Save")
 	c.See("Saved as version 1")
-	if c.warnsOnLeaving() || !strings.Contains(must(server.Service.Workflow(t.Context(), "built")).Document, longID+" # long") {
+	if c.warnsOnLeaving() || !strings.Contains(must(server.Service.Directory.Workflow(t.Context(), "built")).Document, longID+" # long") {
 		t.Error("the draft is not saved as it was")
 	}
 
 	c.runByHand(`{"wait": true}`)
 	c.shows("wait", "waiting")
 	c.shows("end", "skipped")
-	if err := server.Service.SendEvent(t.Context(), service.Event{Name: "go"}); err != nil {
+	if err := server.Service.Events.Send(t.Context(), apitypes.Event{Name: "go"}); err != nil {
 		t.Fatal(err)
 	}
 	c.shows("typed", "succeeded")
@@ -116,7 +115,7 @@ func TestBuildAWorkflowSaveItAndWatchItRun(t *testing.T) {
 }
 
 func TestALooseStepBlocksSavingUntilItIsConnected(t *testing.T) {
-	c, server := openCanvas(t, ledger.Admin, "/workflows/greet", small+"settings:\n  auto_connect: false\n")
+	c, server := openCanvas(t, apitypes.Admin, "/workflows/greet", small+"settings:\n  auto_connect: false\n")
 	c.choose("steps.0")
 	c.add("End")
 	c.See("not connected")
@@ -132,7 +131,7 @@ func TestALooseStepBlocksSavingUntilItIsConnected(t *testing.T) {
 	c.hasYAML("steps:\n  - id: respond\n")
 	c.Press("", "Save")
 	c.See("Saved as version 2")
-	if steps := must(server.Service.Workflow(t.Context(), "greet")).Compiled.Steps; len(steps) != 4 {
+	if steps := must(server.Service.Directory.Workflow(t.Context(), "greet")).Compiled.Steps; len(steps) != 4 {
 		t.Errorf("it has %d steps", len(steps))
 	}
 	c.Go("/workflows/greet/versions")
@@ -150,7 +149,7 @@ func (c user) drag(from, to string) {
 }
 
 func TestStepsMoveByDragAndByKeyboardAndUndoTakesThatBack(t *testing.T) {
-	c, _ := openCanvas(t, ledger.Admin, "/workflows/greet", small)
+	c, _ := openCanvas(t, apitypes.Admin, "/workflows/greet", small)
 	c.drag(`.node[data-path="steps.1"]`, `[data-place="steps.0"]`)
 	c.hasYAML("steps:\n  - id: pause")
 	c.settle()
@@ -171,7 +170,7 @@ func TestStepsMoveByDragAndByKeyboardAndUndoTakesThatBack(t *testing.T) {
 }
 
 func TestARunIsDrawnOnItsOwnVersion(t *testing.T) {
-	c, _ := openCanvas(t, ledger.Admin, "/workflows/order", nested)
+	c, _ := openCanvas(t, apitypes.Admin, "/workflows/order", nested)
 	c.Inspect("canvas-nested")
 	c.choose("steps.1")
 	c.Inspect("canvas-branch")
@@ -188,7 +187,7 @@ func TestARunIsDrawnOnItsOwnVersion(t *testing.T) {
 }
 
 func TestAViewerSeesALargeCanvasAndCanChangeNothing(t *testing.T) {
-	c, _ := openCanvas(t, ledger.Viewer, "/workflows/large", large())
+	c, _ := openCanvas(t, apitypes.Viewer, "/workflows/large", large())
 	c.choose("steps.155.branch.1.steps.0")
 	c.Until(`document.querySelector("[name='field.id']").value === "call_25_7"`)
 	if count := c.Count("[data-place], [data-do=save], #start, #editor :is(input:not([type=hidden]), textarea, select):not([readonly], :disabled)"); count > 0 {
@@ -198,7 +197,7 @@ func TestAViewerSeesALargeCanvasAndCanChangeNothing(t *testing.T) {
 }
 
 func TestLiveViewStopsAfter15IdleMinutesUntilARunByHand(t *testing.T) {
-	c, _ := openCanvas(t, ledger.Operator, "/workflows/greet", small)
+	c, _ := openCanvas(t, apitypes.Operator, "/workflows/greet", small)
 	// The page gets a clock that the test moves, whose timers fire at once, and its polls are counted.
 	c.Until(`(() => {
 		const [start, later, clear, send] = [Date.now(), setTimeout, clearTimeout, fetch];

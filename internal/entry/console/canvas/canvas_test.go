@@ -10,9 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const (
@@ -78,7 +77,7 @@ func TestYAMLThatWasTypedSinceIsNotChangedByAnOlderForm(t *testing.T) {
 
 func TestOnlyAdminsEditAndOperatorsRun(t *testing.T) {
 	r := newRig(t, small)
-	for role, started := range map[ledger.Role]int{ledger.Viewer: http.StatusForbidden, ledger.Operator: http.StatusCreated} {
+	for role, started := range map[apitypes.Role]int{apitypes.Viewer: http.StatusForbidden, apitypes.Operator: http.StatusCreated} {
 		s := r.as(role).get("/workflows/greet?selected=steps.0").is(ok, "Read-only", longID)
 		s.post(edit, "do", "remove", "read_only", "").is(ok, "read-only", "id: first")
 		s.post(save, "source", small+"# more\n").is(http.StatusForbidden)
@@ -91,7 +90,7 @@ func TestARunByHandGetsItsInputDigitForDigit(t *testing.T) {
 	s := r.get("/workflows/greet")
 	s.post("/workflows/greet/start", "input", "{id: 1}").is(http.StatusBadRequest, "must be JSON")
 	id := s.post("/workflows/greet/start", "input", `{"id": `+longID+`}`).is(http.StatusCreated).body
-	if trigger := must(r.service.RunTrigger(t.Context(), id)); !strings.Contains(string(trigger), longID) {
+	if trigger := must(r.service.History.Trigger(t.Context(), id)); !strings.Contains(string(trigger), longID) {
 		t.Errorf("the trigger is %s", trigger)
 	}
 }
@@ -99,8 +98,8 @@ func TestARunByHandGetsItsInputDigitForDigit(t *testing.T) {
 func TestTriggeredRunsAreFollowedOnlyWithLiveView(t *testing.T) {
 	const source = "name: seen\ntrigger: {event: {pattern: {source: [shop]}}}\nsteps: [{id: one, set: 1}]\n"
 	r := newRig(t, source)
-	triggered := must(r.service.Bus(t.Context(), map[string]any{"source": "shop", "detail-type": "a", "detail": map[string]any{}}))[0]
-	eventually(t, func() bool { return must(r.service.Run(t.Context(), triggered)).Status == engine.Succeeded })
+	triggered := must(r.service.Bus.Send(t.Context(), map[string]any{"source": "shop", "detail-type": "a", "detail": map[string]any{}}))[0]
+	eventually(t, func() bool { return must(r.service.History.Run(t.Context(), triggered)).Status == engine.Succeeded })
 	r.get("/workflows/seen/live").is(http.StatusNoContent)
 
 	r.apply(strings.Replace(source, "one", "two", 1) + "settings: {live_view: true}\n")
@@ -112,10 +111,10 @@ func TestTriggeredRunsAreFollowedOnlyWithLiveView(t *testing.T) {
 
 func TestARunByHandIsAlwaysFollowed(t *testing.T) {
 	r := newRig(t, small)
-	id := must(r.service.Start(t.Context(), "greet", nil, "")).Run
+	id := must(r.service.Manual.Start(t.Context(), "greet", nil, "")).Run
 	eventually(t, func() bool { return strings.Contains(r.get("/workflows/greet/live").body, "pause: waiting") })
 	r.get("/workflows/greet").is(ok, `data-run="`+id+`"`)
-	if err := r.service.SendEvent(t.Context(), service.Event{Name: "go"}); err != nil {
+	if err := r.service.Events.Send(t.Context(), apitypes.Event{Name: "go"}); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, func() bool { return strings.Contains(r.get("/workflows/greet/live?run="+id).body, "pause: succeeded") })
@@ -134,8 +133,8 @@ func TestVersionsShowTheirDifferencesAndCanBeRestored(t *testing.T) {
 
 func TestMarkupStaysText(t *testing.T) {
 	r := newRig(t, fmt.Sprintf("name: a\n# </textarea>%s\nsteps: [{id: one, end: {status: failed, reason: %[1]q}}]\n", markup))
-	id := must(r.service.Start(t.Context(), "a", nil, "")).Run
-	eventually(t, func() bool { return must(r.service.Run(t.Context(), id)).Status.Ended() })
+	id := must(r.service.Manual.Start(t.Context(), "a", nil, "")).Run
+	eventually(t, func() bool { return must(r.service.History.Run(t.Context(), id)).Status.Ended() })
 	s := r.get("/workflows/a?selected=steps.0")
 	for _, answer := range []sheet{s, s.post(edit, "field.id", markup, "field.if", markup), r.get("/workflows/a/versions"), r.get("/workflows/a/live")} {
 		if answer.is(ok, markup); strings.Contains(answer.body, "<img src=x") || strings.Contains(answer.body, "style=") {

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/entry/console/canvas/draft"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
 )
 
 // fieldPrefix begins the names of a step's fields in the form.
@@ -18,7 +18,7 @@ const fieldPrefix = "field."
 func posted(r *page.Request) *editor {
 	e := &editor{
 		Workflow: r.Field("workflow"), Base: number(r, "base"), Saved: r.Field("saved"), Source: r.Text("source"), Loose: r.Text("loose"),
-		Selected: draft.ParsePath(r.Field("selected")), ReadOnly: r.Field("read_only") != "" || !r.Token.May(ledger.Admin),
+		Selected: draft.ParsePath(r.Field("selected")), ReadOnly: r.Field("read_only") != "" || !r.Token.May(apitypes.Admin),
 	}
 	e.open()
 	switch {

@@ -5,14 +5,13 @@ import (
 	"net/http"
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/core/engine"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/canvas/draft"
 	"bide/internal/entry/console/canvas/graph"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // recentRuns is how many of a workflow's newest runs are looked at for one to follow.
@@ -27,7 +26,7 @@ type watch struct {
 
 // sighting is a followed run, drawn on its own version.
 type sighting struct {
-	service.Run
+	apitypes.Run
 	// Digest names that version's graph, and Graph is that graph unless the page has it.
 	Digest, Graph string
 	Trail         string
@@ -42,7 +41,7 @@ func start(r *page.Request) error {
 			return problem.BadRequest("the input must be JSON: %v", err)
 		}
 	}
-	admitted, err := r.Service.Start(r.Context(), r.PathValue("name"), input, "")
+	admitted, err := r.Service.Manual.Start(r.Context(), r.PathValue("name"), input, "")
 	if err != nil {
 		return err
 	}
@@ -50,19 +49,21 @@ func start(r *page.Request) error {
 	return nil
 }
 
-func byHand(run service.Run) bool {
-	return run.Source == ledger.FromManual || run.Source == ledger.FromRerun
+func byHand(run apitypes.Run) bool {
+	return run.Source == apitypes.FromManual || run.Source == apitypes.FromRerun
 }
 
-func atWork(run service.Run) bool { return run.Status == engine.Running || run.Status == engine.Queued }
+func atWork(run apitypes.Run) bool {
+	return run.Status == engine.Running || run.Status == engine.Queued
+}
 
-func recent(r *page.Request, name string) ([]service.Run, error) {
-	list, err := r.Service.Runs(r.Context(), ledger.Filter{Workflow: name}, "", recentRuns)
+func recent(r *page.Request, name string) ([]apitypes.Run, error) {
+	list, err := r.Service.History.Runs(r.Context(), apitypes.RunFilter{Workflow: name}, "", recentRuns)
 	return list.Items, err
 }
 
 // firstWatch begins with the run that the URL names, or else the newest that is to be followed and has not ended.
-func firstWatch(r *page.Request, w service.Workflow) (watch, error) {
+func firstWatch(r *page.Request, w apitypes.Workflow) (watch, error) {
 	first := watch{Run: r.Field("run"), Pinned: r.Field("run") != ""}
 	runs, err := recent(r, w.Name)
 	for _, run := range runs {
@@ -75,11 +76,11 @@ func firstWatch(r *page.Request, w service.Workflow) (watch, error) {
 }
 
 // next returns the run to follow now. A triggered run takes the place of none that is at work, or that was started by hand and goes on.
-func (w watch) next(runs []service.Run, liveView bool) string {
-	busy := slices.ContainsFunc(runs, func(run service.Run) bool {
+func (w watch) next(runs []apitypes.Run, liveView bool) string {
+	busy := slices.ContainsFunc(runs, func(run apitypes.Run) bool {
 		return run.ID == w.Run && (atWork(run) || byHand(run) && !run.Status.Ended())
 	})
-	newer := slices.DeleteFunc(slices.Clone(runs), func(run service.Run) bool { return run.ID <= max(w.After, w.Run) })
+	newer := slices.DeleteFunc(slices.Clone(runs), func(run apitypes.Run) bool { return run.ID <= max(w.After, w.Run) })
 	if index := slices.IndexFunc(newer, byHand); index >= 0 {
 		return newer[index].ID
 	}
@@ -112,7 +113,7 @@ func live(r *page.Request) error {
 			return err
 		}
 		w.Run = w.next(runs, current.Compiled.Settings.LiveView)
-		settled = slices.ContainsFunc(runs, func(run service.Run) bool {
+		settled = slices.ContainsFunc(runs, func(run apitypes.Run) bool {
 			return run.ID == w.Run && run.Status.Ended() && sighting{Run: run}.mark() == seen
 		})
 	}
@@ -130,14 +131,14 @@ func live(r *page.Request) error {
 }
 
 func sight(r *page.Request, name, id string) (sighting, error) {
-	run, err := r.Service.Run(r.Context(), id)
+	run, err := r.Service.History.Run(r.Context(), id)
 	if err != nil {
 		return sighting{}, err
 	}
 	if run.Workflow != name {
 		return sighting{}, problem.New(http.StatusNotFound, "run %s is one of workflow %s", run.ID, run.Workflow)
 	}
-	version, err := r.Service.Version(r.Context(), name, run.Version)
+	version, err := r.Service.Directory.Version(r.Context(), name, run.Version)
 	if err != nil {
 		return sighting{}, err
 	}

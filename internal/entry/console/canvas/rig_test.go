@@ -12,11 +12,11 @@ import (
 
 	"golang.org/x/net/html"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/canvas"
 	"bide/internal/entry/console/page"
 	"bide/internal/entry/runtime/local"
-	"bide/internal/ledger"
 	"bide/internal/service"
 )
 
@@ -56,11 +56,11 @@ func newRig(t testing.TB, sources ...string) *rig {
 	for _, source := range sources {
 		r.apply(source)
 	}
-	return r.as(ledger.Admin)
+	return r.as(apitypes.Admin)
 }
 
-func (r rig) as(role ledger.Role) *rig {
-	token := must(r.service.CreateToken(r.t.Context(), "a-"+string(role), role))
+func (r rig) as(role apitypes.Role) *rig {
+	token := must(r.service.Tokens.Create(r.t.Context(), "a-"+string(role), role))
 	for _, line := range r.request(http.MethodPost, "/sign-in", url.Values{"token": {token.Secret}}).Header().Values("Set-Cookie") {
 		r.session = []*http.Cookie{must(http.ParseSetCookie(line))}
 	}
@@ -69,11 +69,11 @@ func (r rig) as(role ledger.Role) *rig {
 
 func (r *rig) apply(source string) {
 	w, _, err := workflow.Parse("", []byte(source))
-	must(r.service.Apply(r.t.Context(), must(w, err), service.ApplyOptions{}))
+	must(r.service.Workflows.Apply(r.t.Context(), must(w, err), apitypes.ApplyOptions{}))
 }
 
-func (r *rig) stored(name string) service.Workflow {
-	return must(r.service.Workflow(r.t.Context(), name))
+func (r *rig) stored(name string) apitypes.Workflow {
+	return must(r.service.Directory.Workflow(r.t.Context(), name))
 }
 
 func (r *rig) request(method, path string, form url.Values) *httptest.ResponseRecorder {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 const versionsPerPage = 25
@@ -50,7 +50,7 @@ func difference(r *page.Request) error { return showVersions(r, r.PathValue("ver
 
 // comparison is a version, and how it differs from another. Version 0 is the empty text.
 type comparison struct {
-	service.Version
+	apitypes.Version
 	Against int
 	Parts   [][]change
 }
@@ -65,7 +65,7 @@ func showVersions(r *page.Request, chosen string) error {
 	if err != nil {
 		return err
 	}
-	list, err := r.Service.Versions(ctx, w.Name, below, versionsPerPage)
+	list, err := r.Service.Directory.Versions(ctx, w.Name, below, versionsPerPage)
 	if err != nil {
 		return err
 	}
@@ -85,12 +85,12 @@ func compared(r *page.Request, chosen string, fallback int) (c comparison, err e
 	if err != nil {
 		return c, err
 	}
-	if c.Version, err = r.Service.Version(r.Context(), r.PathValue("name"), number); err != nil {
+	if c.Version, err = r.Service.Directory.Version(r.Context(), r.PathValue("name"), number); err != nil {
 		return c, err
 	}
-	var other service.Version
+	var other apitypes.Version
 	if c.Against, err = versionNumber(r.Field("against"), number-1); err == nil && c.Against != 0 {
-		other, err = r.Service.Version(r.Context(), r.PathValue("name"), c.Against)
+		other, err = r.Service.Directory.Version(r.Context(), r.PathValue("name"), c.Against)
 	}
 	c.Parts = compare(other.Document, c.Document)
 	return c, err

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/entry/api/problem"
-	"bide/internal/service"
 )
 
 // Heading is a page's title and a line about it. The children are its buttons.
@@ -209,7 +209,7 @@ func Status(s engine.Status) templ.Component {
 }
 
 // WorkflowState says whether a workflow is enabled, disabled or paused, or does not compile.
-func WorkflowState(w service.Workflow) templ.Component {
+func WorkflowState(w apitypes.Workflow) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,8 +13,8 @@ import (
 	"net/http"
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
-	"bide/internal/service"
 )
 
 func document(f Frame) templ.Component {
@@ -221,7 +221,7 @@ func Layout(f Frame) templ.Component {
 	})
 }
 
-func sidebar(current string, token service.Token) templ.Component {
+func sidebar(current string, token apitypes.Token) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -418,7 +418,7 @@ func notice() templ.Component {
 }
 
 // WorkflowLayout is a page of one workflow, with its name, state and tabs above the children.
-func WorkflowLayout(w service.Workflow, current Tab, assets ...Asset) templ.Component {
+func WorkflowLayout(w apitypes.Workflow, current Tab, assets ...Asset) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

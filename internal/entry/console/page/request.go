@@ -11,9 +11,9 @@ import (
 
 	"github.com/a-h/templ"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
 	"bide/internal/service"
 )
 
@@ -24,7 +24,7 @@ type Request struct {
 	Writer  http.ResponseWriter
 	Service *service.Service
 	// Token is who is signed in.
-	Token service.Token
+	Token apitypes.Token
 
 	log *slog.Logger
 	// root is the console's path as the browser sees it.
@@ -37,7 +37,7 @@ type requestKey struct{}
 func requestOf(ctx context.Context) *Request { return ctx.Value(requestKey{}).(*Request) }
 
 // May says whether the one signed in has that role or a stronger one.
-func May(ctx context.Context, role ledger.Role) bool { return requestOf(ctx).Token.May(role) }
+func May(ctx context.Context, role apitypes.Role) bool { return requestOf(ctx).Token.May(role) }
 
 // URL returns the path of a console page, with each segment escaped: URL(ctx, "runs", id).
 func URL(ctx context.Context, segments ...string) string {
@@ -68,9 +68,9 @@ func (r *Request) Text(name string) string {
 }
 
 // Workflow returns the workflow that the route's {name} names, as the one signed in may see it.
-func (r *Request) Workflow() (service.Workflow, error) {
-	w, err := r.Service.Workflow(r.Context(), r.PathValue("name"))
-	if !r.Token.May(ledger.Admin) {
+func (r *Request) Workflow() (apitypes.Workflow, error) {
+	w, err := r.Service.Directory.Workflow(r.Context(), r.PathValue("name"))
+	if !r.Token.May(apitypes.Admin) {
 		w = w.WithoutToken()
 	}
 	return w, err

@@ -2,13 +2,15 @@ package page
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
-	"bide/internal/ledger"
 	"bide/internal/service"
+	"bide/internal/service/access"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 
 // SignInLink returns a link that signs a browser in as the admin. It holds a code that works once, and not the token.
 func SignInLink(ctx context.Context, svc *service.Service, adminToken string) (string, error) {
-	code, err := svc.Sessions(adminToken).NewCode(ctx)
+	code, err := svc.Tokens.Sessions(adminToken).NewCode(ctx)
 	return With(svc.BaseURL(ctx)+Root+"/sign-in", "code", code), err
 }
 
@@ -57,7 +59,7 @@ func (r *Request) enter(secret string, err error) error {
 		p := r.Explain(err)
 		return r.RenderStatus(p.Status, signInPage(next, p))
 	}
-	r.setCookie(sessionCookie, secret, service.SessionLife)
+	r.setCookie(sessionCookie, secret, access.SessionLife)
 	// Whatever next holds, the path starts with the console's own, and so stays on this site.
 	if !strings.HasPrefix(next, "/") {
 		next = "/workflows"
@@ -84,7 +86,7 @@ func (r *Request) askToSignIn() {
 }
 
 // cookieName keeps apart installations on two ports of one host, which cookies alone do not.
-func (r *Request) cookieName(kind string) string { return kind + ledger.Digest(r.Host)[:6] }
+func (r *Request) cookieName(kind string) string { return kind + Fingerprint(r.Host)[:6] }
 
 func (r *Request) cookie(kind string) string {
 	cookie, err := r.Cookie(r.cookieName(kind))
@@ -110,4 +112,10 @@ func (r *Request) takeNotice() string {
 	}
 	r.setCookie(noticeCookie, "", -time.Second)
 	return notice
+}
+
+// Fingerprint is a short name for a text, which is safe in a cookie's name or a form.
+func Fingerprint(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
 }

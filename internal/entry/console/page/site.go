@@ -10,11 +10,13 @@ import (
 	"net/url"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
-	"bide/internal/ledger"
 	"bide/internal/service"
+	"bide/internal/service/access"
+	"bide/internal/service/caller"
 )
 
 // Root is the console's path below an installation's base URL.
@@ -33,7 +35,7 @@ type Handler func(*Request) error
 // Site is the console's http.Handler, to which packages add their routes and assets.
 type Site struct {
 	service  *service.Service
-	sessions service.Sessions
+	sessions access.Sessions
 	log      *slog.Logger
 	mux      *http.ServeMux
 	origins  *http.CrossOriginProtection
@@ -41,7 +43,7 @@ type Site struct {
 
 // NewSite returns a site with only its sign-in page and shared assets.
 func NewSite(svc *service.Service, adminToken string, log *slog.Logger) *Site {
-	s := &Site{service: svc, sessions: svc.Sessions(adminToken), log: log, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection()}
+	s := &Site{service: svc, sessions: svc.Tokens.Sessions(adminToken), log: log, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection()}
 	s.Serve(shared...)
 	s.Serve(favicon)
 	s.sessionRoutes()
@@ -49,7 +51,7 @@ func NewSite(svc *service.Service, adminToken string, log *slog.Logger) *Site {
 	for _, pattern := range []string{"/{$}", Root, Root + "/{$}"} {
 		s.mux.Handle(pattern, home)
 	}
-	s.mux.Handle("/", s.signedIn(ledger.Viewer, func(*Request) error {
+	s.mux.Handle("/", s.signedIn(apitypes.Viewer, func(*Request) error {
 		return problem.New(http.StatusNotFound, "there is no page at this address")
 	}))
 	return s
@@ -57,7 +59,7 @@ func NewSite(svc *service.Service, adminToken string, log *slog.Logger) *Site {
 
 // Handle adds a route for those with the role or a stronger one. The pattern is a ServeMux's,
 // with a method and without Root: "GET /workflows/{name}". The form of a POST is already parsed.
-func (s *Site) Handle(role ledger.Role, pattern string, handler Handler) {
+func (s *Site) Handle(role apitypes.Role, pattern string, handler Handler) {
 	s.mux.Handle(strings.Replace(pattern, " ", " "+Root, 1), s.signedIn(role, handler))
 }
 
@@ -98,10 +100,10 @@ func (s *Site) locate(plain *http.Request, r *Request) (context.Context, error) 
 		return plain.Context(), problem.BadRequest("the request names no valid host")
 	}
 	r.root, r.secure = base.EscapedPath()+Root, base.Scheme == "https" || strings.HasPrefix(origin, "https:")
-	return service.WithBaseURL(plain.Context(), address), nil
+	return caller.WithBaseURL(plain.Context(), address), nil
 }
 
-func (s *Site) signedIn(role ledger.Role, handler Handler) http.HandlerFunc {
+func (s *Site) signedIn(role apitypes.Role, handler Handler) http.HandlerFunc {
 	return s.public(func(r *Request) (err error) {
 		if r.Token, err = s.sessions.Token(r.Context(), r.cookie(sessionCookie)); err != nil {
 			return err
@@ -109,7 +111,7 @@ func (s *Site) signedIn(role ledger.Role, handler Handler) http.HandlerFunc {
 		if err := inbound.Authorize(r.Token, role); err != nil {
 			return err
 		}
-		r.Request = r.WithContext(service.WithActor(r.Context(), r.Token.Name))
+		r.Request = r.WithContext(caller.WithName(r.Context(), r.Token.Name))
 		if err := r.parseForm(maxForm); err != nil {
 			return err
 		}

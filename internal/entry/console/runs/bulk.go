@@ -4,18 +4,17 @@ import (
 	"strconv"
 	"strings"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
-var verbs = map[ledger.Action]struct{ do, done, effect string }{
-	ledger.CancelRuns:  {"Cancel", "cancelled", "No further step starts, and children that are waited for are cancelled too. This cannot be undone."},
-	ledger.RerunRuns:   {"Rerun", "rerun", "A new run starts from the beginning, on the current version. Steps that succeeded are done again."},
-	ledger.ResumeRuns:  {"Resume", "resumed", "The run goes on from what failed. No step that succeeded is done again."},
-	ledger.ReleaseRuns: {"Release", "released", "The run starts now, without waiting for the end of its hold."},
+var verbs = map[apitypes.Action]struct{ do, done, effect string }{
+	apitypes.CancelRuns:  {"Cancel", "cancelled", "No further step starts, and children that are waited for are cancelled too. This cannot be undone."},
+	apitypes.RerunRuns:   {"Rerun", "rerun", "A new run starts from the beginning, on the current version. Steps that succeeded are done again."},
+	apitypes.ResumeRuns:  {"Resume", "resumed", "The run goes on from what failed. No step that succeeded is done again."},
+	apitypes.ReleaseRuns: {"Release", "released", "The run starts now, without waiting for the end of its hold."},
 }
 
 // countBulk starts a dry run, whose page then offers the real one.
@@ -28,7 +27,7 @@ func countBulk(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	job, err := r.Service.Bulk(r.Context(), service.BulkRequest{Action: ledger.Action(r.Field("action")), Filter: filter, DryRun: true})
+	job, err := r.Service.Jobs.Start(r.Context(), apitypes.BulkRequest{Action: apitypes.Action(r.Field("action")), Filter: filter, DryRun: true})
 	return toJob(r, job.ID, err)
 }
 
@@ -40,11 +39,11 @@ func toJob(r *page.Request, id string, err error) error {
 }
 
 func showJob(r *page.Request) error {
-	job, err := r.Service.Job(r.Context(), r.PathValue("id"))
+	job, err := r.Service.Jobs.Get(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	filter, err := r.Service.JobFilter(r.Context(), job.ID)
+	filter, err := r.Service.Jobs.Filter(r.Context(), job.ID)
 	if err != nil {
 		return err
 	}
@@ -59,18 +58,18 @@ func startJob(r *page.Request) (err error) {
 		}
 	}
 	current := r.Field("version") == "current"
-	c := service.Confirmation{Rate: rate, Current: &current}
+	c := apitypes.Confirmation{Rate: rate, Current: &current}
 	if current {
 		lines := strings.FieldsFunc(strings.TrimSpace(r.Text("rename")), func(char rune) bool { return char == '\n' })
-		if c.Rename, err = service.ParseRename(lines); err != nil {
+		if c.Rename, err = apitypes.ParseRename(lines); err != nil {
 			return err
 		}
 	}
-	job, err := r.Service.StartCounted(r.Context(), r.PathValue("id"), c)
+	job, err := r.Service.Jobs.StartCounted(r.Context(), r.PathValue("id"), c)
 	return toJob(r, job.ID, err)
 }
 
 func stopJob(r *page.Request) error {
-	job, err := r.Service.StopJob(r.Context(), r.PathValue("id"))
+	job, err := r.Service.Jobs.Stop(r.Context(), r.PathValue("id"))
 	return toJob(r, job.ID, err)
 }

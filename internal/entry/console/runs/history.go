@@ -7,12 +7,11 @@ import (
 
 	"github.com/a-h/templ"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/core/engine"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 const (
@@ -35,8 +34,8 @@ func (f filterForm) pairs() []string {
 	return []string{"workflow", f.Workflow, "status", f.Status, "step", f.Step, "error", f.Error, "since", f.Since, "until", f.Until}
 }
 
-func (f filterForm) filter() (ledger.Filter, error) {
-	filter := ledger.Filter{Workflow: f.Workflow, Step: f.Step, Error: f.Error}
+func (f filterForm) filter() (apitypes.RunFilter, error) {
+	filter := apitypes.RunFilter{Workflow: f.Workflow, Step: f.Step, Error: f.Error}
 	if f.Status != "" {
 		filter.Statuses = []engine.Status{engine.Status(f.Status)}
 	}
@@ -54,14 +53,14 @@ func (f filterForm) filter() (ledger.Filter, error) {
 
 // listing is a page of the history.
 type listing struct {
-	service.List[service.Run]
+	apitypes.List[apitypes.Run]
 	form filterForm
 	// path is the page's own, and inTab says that it is a workflow's.
 	path  string
 	inTab bool
 	// first says that it has the newest runs, and so is kept fresh.
 	first   bool
-	bulk    []ledger.Action
+	bulk    []apitypes.Action
 	problem *problem.Error
 }
 
@@ -70,11 +69,11 @@ func (l listing) filtered() bool {
 	return cmp.Or(f.Status, f.Step, f.Error, f.Since, f.Until) != "" || !l.inTab && f.Workflow != ""
 }
 
-func (l *listing) search(r *page.Request, filter ledger.Filter) error {
+func (l *listing) search(r *page.Request, filter apitypes.RunFilter) error {
 	l.Next = r.Field("after")
 	l.first = l.Next == ""
 	for start := time.Now(); ; {
-		part, err := r.Service.Runs(r.Context(), filter, l.Next, pageSize)
+		part, err := r.Service.History.Runs(r.Context(), filter, l.Next, pageSize)
 		l.Items, l.Next = append(l.Items, part.Items...), part.Next
 		if err != nil || l.first || l.Next == "" || len(l.Items) >= pageSize || time.Since(start) > searchTime {
 			return err
@@ -91,8 +90,8 @@ func (l listing) render(r *page.Request, draw func(listing) templ.Component) err
 	if err != nil {
 		l.problem = r.Explain(err)
 		status = l.problem.Status
-	} else if r.Token.May(ledger.Operator) && (len(l.Items) > 0 || l.Next != "") {
-		l.bulk = service.BulkActions(filter)
+	} else if r.Token.May(apitypes.Operator) && (len(l.Items) > 0 || l.Next != "") {
+		l.bulk = apitypes.BulkActions(filter)
 	}
 	return r.RenderStatus(status, draw(l))
 }
@@ -111,7 +110,7 @@ func showWorkflowHistory(r *page.Request) error {
 }
 
 // took is how long a run was under way, once it has ended.
-func took(run service.Run) string {
+func took(run apitypes.Run) string {
 	if run.StartedAt.IsZero() || run.EndedAt.IsZero() {
 		return ""
 	}

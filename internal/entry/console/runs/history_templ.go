@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 func historyPage(l listing) templ.Component {
@@ -64,7 +64,7 @@ func historyPage(l listing) templ.Component {
 	})
 }
 
-func historyTab(w service.Workflow, l listing) templ.Component {
+func historyTab(w apitypes.Workflow, l listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

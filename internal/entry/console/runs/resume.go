@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 // fate is the answer to what became of a step that the current version lacks.
@@ -38,9 +38,9 @@ func renameOf(fates []fate) map[string]string {
 // resume asks what became of each missing step, if the move to the current version is refused for those.
 func resume(r *page.Request) error {
 	id, fates := r.PathValue("id"), readFates(r)
-	options := service.ResumeOptions{Current: r.Field("version") == "current", Rename: renameOf(fates), Force: forced(r)}
-	err := r.Service.Resume(r.Context(), id, options)
-	missing, isMissing := errors.AsType[*service.MissingStepsError](err)
+	options := apitypes.ResumeOptions{Current: r.Field("version") == "current", Rename: renameOf(fates), Force: forced(r)}
+	err := r.Service.Runs.Resume(r.Context(), id, options)
+	missing, isMissing := errors.AsType[*apitypes.MissingStepsError](err)
 	if err == nil || !isMissing && len(fates) == 0 {
 		return backToRun(r, "The run is resumed.", err)
 	}

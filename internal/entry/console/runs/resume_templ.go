@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 // movePage asks what became of the steps that keep a run from moving to the current version.
-func movePage(id string, fates []fate, options service.ResumeOptions, p *problem.Error) templ.Component {
+func movePage(id string, fates []fate, options apitypes.ResumeOptions, p *problem.Error) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,25 +6,23 @@ import (
 	"slices"
 	"strconv"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/value"
 	"bide/internal/core/engine"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
-	"bide/internal/service/history"
 )
 
 func showRun(r *page.Request) error {
-	run, err := r.Service.Run(r.Context(), r.PathValue("id"))
+	run, err := r.Service.History.Run(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	allowed, err := r.Service.Allowed(r.Context(), run.ID)
+	allowed, err := r.Service.Runs.Allowed(r.Context(), run.ID)
 	if err != nil {
 		return err
 	}
-	if !r.Token.May(ledger.Operator) {
+	if !r.Token.May(apitypes.Operator) {
 		allowed.Actions, allowed.Refusals = nil, nil
 	}
 	return r.Render(runPage(newTimeline(run, r.Service.Now()), allowed))
@@ -32,13 +30,13 @@ func showRun(r *page.Request) error {
 
 // showItems shows a loop's items past those on the run's page.
 func showItems(r *page.Request) error {
-	run, err := r.Service.Run(r.Context(), r.PathValue("id"))
+	run, err := r.Service.History.Run(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	path := r.PathValue("path")
 	from, _ := strconv.Atoi(r.Field("from")) // without one, from the first
-	step, err := r.Service.RunStep(r.Context(), run.ID, path, from)
+	step, err := r.Service.History.Step(r.Context(), run.ID, path, from)
 	if err != nil {
 		return err
 	}
@@ -47,12 +45,12 @@ func showItems(r *page.Request) error {
 }
 
 func showTrigger(r *page.Request) error {
-	data, err := r.Service.RunTrigger(r.Context(), r.PathValue("id"))
+	data, err := r.Service.History.Trigger(r.Context(), r.PathValue("id"))
 	return sendJSON(r, data, err)
 }
 
 func showValue(r *page.Request) error {
-	data, err := r.Service.RunValue(r.Context(), r.PathValue("id"), r.PathValue("path"), r.PathValue("field"))
+	data, err := r.Service.History.Value(r.Context(), r.PathValue("id"), r.PathValue("path"), r.PathValue("field"))
 	return sendJSON(r, data, err)
 }
 
@@ -72,11 +70,11 @@ func backToRun(r *page.Request, notice string, err error) error {
 }
 
 func cancel(r *page.Request) error {
-	return backToRun(r, "The run is cancelled.", r.Service.Cancel(r.Context(), r.PathValue("id")))
+	return backToRun(r, "The run is cancelled.", r.Service.Runs.Cancel(r.Context(), r.PathValue("id")))
 }
 
 func release(r *page.Request) error {
-	return backToRun(r, "The run is released.", r.Service.Release(r.Context(), r.PathValue("id")))
+	return backToRun(r, "The run is released.", r.Service.Runs.Release(r.Context(), r.PathValue("id")))
 }
 
 func forced(r *page.Request) bool { return r.Field("force") == "true" }
@@ -89,31 +87,31 @@ func rerun(r *page.Request) error {
 		return r.Redirect(page.URL(r.Context(), "runs", admitted.Run), "This is the new run.")
 	case newInput:
 		p := r.Explain(err)
-		allowed, _ := r.Service.Allowed(r.Context(), id) // what was typed is given back even if this fails too
+		allowed, _ := r.Service.Runs.Allowed(r.Context(), id) // what was typed is given back even if this fails too
 		return r.RenderStatus(p.Status, rerunPage(id, r.Text("input"), allowed.Superseded, p))
 	}
 	return err
 }
 
-func startAgain(r *page.Request, id string, newInput bool) (_ service.Admitted, err error) {
-	options := service.RerunOptions{NewInput: newInput, Force: forced(r)}
+func startAgain(r *page.Request, id string, newInput bool) (_ apitypes.Admitted, err error) {
+	options := apitypes.RerunOptions{NewInput: newInput, Force: forced(r)}
 	if newInput {
 		if options.Input, err = value.Decode([]byte(r.Text("input"))); err != nil {
-			return service.Admitted{}, problem.BadRequest("the new input must be JSON: %v", err)
+			return apitypes.Admitted{}, problem.BadRequest("the new input must be JSON: %v", err)
 		}
 	}
-	return r.Service.Rerun(r.Context(), id, options)
+	return r.Service.Runs.Rerun(r.Context(), id, options)
 }
 
 // inputOf returns the trigger's body, event or record as it is logged, for editing.
-func inputOf(run service.Run) string {
+func inputOf(run apitypes.Run) string {
 	var trigger map[string]json.RawMessage
 	_ = json.Unmarshal(run.Trigger, &trigger) // one that is not shown has nothing to offer
-	return page.Indent(trigger[service.InputField(trigger)])
+	return page.Indent(trigger[apitypes.InputField(trigger)])
 }
 
 // reasonOf gives every run a sentence, also one that needs no reason.
-func reasonOf(run service.Run) string {
+func reasonOf(run apitypes.Run) string {
 	switch {
 	case run.Reason != "":
 		return run.Reason
@@ -126,7 +124,7 @@ func reasonOf(run service.Run) string {
 }
 
 // refreshSeconds is how often a run's page looks for news, and zero if none will come.
-func refreshSeconds(run service.Run) int {
+func refreshSeconds(run apitypes.Run) int {
 	switch {
 	case run.Status.Ended() && run.RestartAt.IsZero():
 		return 0
@@ -137,7 +135,7 @@ func refreshSeconds(run service.Run) int {
 }
 
 // childrenOf returns the call steps that have started a run.
-func childrenOf(steps []history.Step) (calls []history.Step) {
+func childrenOf(steps []apitypes.Step) (calls []apitypes.Step) {
 	for _, step := range steps {
 		if step.Child != "" {
 			calls = append(calls, step)
@@ -147,6 +145,6 @@ func childrenOf(steps []history.Step) (calls []history.Step) {
 	return calls
 }
 
-func offers(allowed service.Allowed, action ledger.Action) bool {
+func offers(allowed apitypes.Allowed, action apitypes.Action) bool {
 	return slices.Contains(allowed.Actions, action)
 }

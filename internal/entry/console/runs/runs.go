@@ -5,9 +5,9 @@ import (
 	"embed"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
 )
 
 //go:embed runs.css
@@ -18,22 +18,22 @@ var styles = page.NewAsset(files, "runs.css")
 // Register adds the routes.
 func Register(site *page.Site) {
 	site.Serve(styles)
-	site.Handle(ledger.Viewer, "GET /runs", showHistory)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}/runs", showWorkflowHistory)
+	site.Handle(apitypes.Viewer, "GET /runs", showHistory)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}/runs", showWorkflowHistory)
 
-	site.Handle(ledger.Viewer, "GET /runs/{id}", showRun)
-	site.Handle(ledger.Viewer, "GET /runs/{id}/trigger", showTrigger)
-	site.Handle(ledger.Viewer, "GET /runs/{id}/steps/{path}", showItems)
-	site.Handle(ledger.Viewer, "GET /runs/{id}/steps/{path}/{field}", showValue)
-	site.Handle(ledger.Operator, "POST /runs/{id}/cancel", cancel)
-	site.Handle(ledger.Operator, "POST /runs/{id}/release", release)
-	site.Handle(ledger.Operator, "POST /runs/{id}/resume", resume)
-	site.Handle(ledger.Operator, "POST /runs/{id}/rerun", rerun)
+	site.Handle(apitypes.Viewer, "GET /runs/{id}", showRun)
+	site.Handle(apitypes.Viewer, "GET /runs/{id}/trigger", showTrigger)
+	site.Handle(apitypes.Viewer, "GET /runs/{id}/steps/{path}", showItems)
+	site.Handle(apitypes.Viewer, "GET /runs/{id}/steps/{path}/{field}", showValue)
+	site.Handle(apitypes.Operator, "POST /runs/{id}/cancel", cancel)
+	site.Handle(apitypes.Operator, "POST /runs/{id}/release", release)
+	site.Handle(apitypes.Operator, "POST /runs/{id}/resume", resume)
+	site.Handle(apitypes.Operator, "POST /runs/{id}/rerun", rerun)
 
-	site.Handle(ledger.Operator, "POST /bulk", countBulk)
-	site.Handle(ledger.Viewer, "GET /bulk/{id}", showJob)
-	site.Handle(ledger.Operator, "POST /bulk/{id}/start", startJob)
-	site.Handle(ledger.Operator, "POST /bulk/{id}/stop", stopJob)
+	site.Handle(apitypes.Operator, "POST /bulk", countBulk)
+	site.Handle(apitypes.Viewer, "GET /bulk/{id}", showJob)
+	site.Handle(apitypes.Operator, "POST /bulk/{id}/start", startJob)
+	site.Handle(apitypes.Operator, "POST /bulk/{id}/stop", stopJob)
 }
 
 func frame(title string) page.Frame {

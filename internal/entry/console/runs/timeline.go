@@ -8,11 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 	"bide/internal/service/history"
 )
 
@@ -25,13 +24,13 @@ const (
 
 // timeline is a run, with the stretch of time across which its steps are drawn.
 type timeline struct {
-	service.Run
+	apitypes.Run
 	zone       *time.Location
 	start, end time.Time
 	room       int
 }
 
-func newTimeline(run service.Run, now time.Time) *timeline {
+func newTimeline(run apitypes.Run, now time.Time) *timeline {
 	return &timeline{Run: run, zone: zoneOf(run.Timezone), start: cmp.Or(run.StartedAt, run.TriggeredAt), end: cmp.Or(run.EndedAt, now), room: inlineBudget}
 }
 
@@ -68,7 +67,7 @@ func (t *timeline) fits(field string, data json.RawMessage) bool {
 // unlogged says why the run, or a step inside a loop, has no data to show. It is empty if it may have.
 func (t *timeline) unlogged(inLoop bool) string {
 	switch {
-	case t.Logs == workflow.LogsNever && t.Source == ledger.FromCall:
+	case t.Logs == workflow.LogsNever && t.Source == apitypes.FromCall:
 		return "Not logged: the log level of this workflow, or of the one that called it, keeps no data."
 	case t.Logs == workflow.LogsNever:
 		return "Not logged: the log level was never."
@@ -82,12 +81,12 @@ func (t *timeline) unlogged(inLoop bool) string {
 
 // row is a step on the timeline.
 type row struct {
-	history.Step
+	apitypes.Step
 	// indices is the end of its path, which the loops around it give it: ".3.0".
 	indices string
 }
 
-func rowsOf(steps []history.Step, indices string) []row {
+func rowsOf(steps []apitypes.Step, indices string) []row {
 	rows := make([]row, len(steps))
 	for i, step := range steps {
 		rows[i] = row{step, step.Indices(indices)}

@@ -38,7 +38,7 @@ func previewOf(r *page.Request, f form) preview {
 		if f.text("delayed_start.calendar") == "" {
 			return preview{trouble: "choose a calendar to see the next twelve months"}
 		}
-		c, err := r.Service.CompiledCalendar(r.Context(), f.text("delayed_start.calendar"))
+		c, err := r.Service.Directory.CompiledCalendar(r.Context(), f.text("delayed_start.calendar"))
 		if err != nil {
 			return preview{trouble: r.Explain(err).Detail}
 		}

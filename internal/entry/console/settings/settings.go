@@ -8,11 +8,11 @@ import (
 	"net/http"
 	"strconv"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 //go:embed settings.css settings.js
@@ -26,25 +26,25 @@ var (
 // Register adds the routes. The site must serve year.Styles.
 func Register(site *page.Site) {
 	site.Serve(styles, script)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}/settings", show)
-	site.Handle(ledger.Viewer, "GET /workflows/{name}/settings/preview", showPreview)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/settings/{section}", apply)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/settings/{section}/revert", revert)
-	site.Handle(ledger.Admin, "GET /workflows/{name}/held/{change}", askAboutHeld)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/enable", enable)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/disable", disable)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/pause", pause)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/unpause", unpause)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/rotate-token", rotateToken)
-	site.Handle(ledger.Admin, "POST /workflows/{name}/delete", remove)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}/settings", show)
+	site.Handle(apitypes.Viewer, "GET /workflows/{name}/settings/preview", showPreview)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/settings/{section}", apply)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/settings/{section}/revert", revert)
+	site.Handle(apitypes.Admin, "GET /workflows/{name}/held/{change}", askAboutHeld)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/enable", enable)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/disable", disable)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/pause", pause)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/unpause", unpause)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/rotate-token", rotateToken)
+	site.Handle(apitypes.Admin, "POST /workflows/{name}/delete", remove)
 }
 
 // tab is what the page is drawn from.
 type tab struct {
-	service.Workflow
+	apitypes.Workflow
 	form      form
 	held      int
-	calendars []service.Calendar
+	calendars []apitypes.Calendar
 	preview   preview
 	// outcome is what has just happened in the section with the id at, unless that has a problem.
 	at, outcome string
@@ -62,10 +62,10 @@ func load(r *page.Request) (*tab, error) {
 }
 
 func (t *tab) render(r *page.Request, status int) (err error) {
-	if t.held, err = r.Service.HeldCount(r.Context(), t.Name); err != nil {
+	if t.held, err = r.Service.Directory.HeldCount(r.Context(), t.Name); err != nil {
 		return err
 	}
-	calendars, err := r.Service.Calendars(r.Context(), "", service.MaxCount)
+	calendars, err := r.Service.Directory.Calendars(r.Context(), "", apitypes.MaxCount)
 	if err != nil {
 		return err
 	}
@@ -105,14 +105,14 @@ func apply(r *page.Request) error {
 	sent := form(r.PostForm)
 	// The version keeps a form that was left open from undoing what someone has changed since.
 	version, _ := strconv.Atoi(r.Field("version"))
-	changed, err := r.Service.ChangeSettings(r.Context(), t.Name, t.patchOf(s, sent), service.ApplyOptions{IfVersion: version})
+	changed, err := r.Service.Settings.Change(r.Context(), t.Name, t.patchOf(s, sent), apitypes.ApplyOptions{IfVersion: version})
 	if err == nil && changed.Version == t.Version {
 		return backTo(r, s, "unchanged")
 	}
 	if err == nil {
 		return backTo(r, s, "applied")
 	}
-	if errors.Is(err, service.ErrStale) {
+	if errors.Is(err, refuse.ErrStale) {
 		err = problem.New(http.StatusConflict, "the workflow has changed since you opened this page, so nothing was applied. Apply again to overwrite this *workflow.Section, or open the tab again to see the change")
 	}
 	maps.Copy(t.form, sent)
@@ -124,7 +124,7 @@ func revert(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	_, err = r.Service.ResetSettings(r.Context(), r.PathValue("name"), keysOf(s), service.ApplyOptions{Held: choice(r)})
+	_, err = r.Service.Settings.Reset(r.Context(), r.PathValue("name"), keysOf(s), apitypes.ApplyOptions{Held: choice(r)})
 	if needsChoice(r, err) {
 		return ask(r, "remove")
 	}

@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/page"
 	"bide/internal/entry/console/year"
-	"bide/internal/ledger"
 )
 
 func settingsPage(t *tab) templ.Component {
@@ -33,7 +33,7 @@ func settingsPage(t *tab) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		admin := page.May(ctx, ledger.Admin)
+		admin := page.May(ctx, apitypes.Admin)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

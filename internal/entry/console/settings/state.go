@@ -4,10 +4,10 @@ import (
 	"errors"
 	"net/http"
 
+	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
-	"bide/internal/ledger"
-	"bide/internal/service"
 )
 
 // question is asked before a change that needs a choice for the held runs.
@@ -19,30 +19,30 @@ type question struct {
 }
 
 type answer struct {
-	choice       ledger.Choice
+	choice       apitypes.Choice
 	label, about string
 }
 
 var (
-	runNow   = answer{ledger.RunNow, "Run them now", "They all start at once."}
-	runAtEnd = answer{ledger.RunAtEnd, "Run them at the end", "Each starts at the time that it is already held until."}
-	never    = answer{ledger.Never, "Never run them", "They end as cancelled."}
+	runNow   = answer{apitypes.RunNow, "Run them now", "They all start at once."}
+	runAtEnd = answer{apitypes.RunAtEnd, "Run them at the end", "Each starts at the time that it is already held until."}
+	never    = answer{apitypes.Never, "Never run them", "They end as cancelled."}
 )
 
 var questions = map[string]question{
 	"remove":  {"Remove the delayed start?", "Remove the delayed start", []string{"settings", "delay", "revert"}, []answer{runNow, runAtEnd, never}},
 	"disable": {"Disable the workflow?", "Disable the workflow", []string{"disable"}, []answer{runNow, runAtEnd, never}},
 	"unpause": {"Unpause the workflow?", "Unpause the workflow", []string{"unpause"}, []answer{
-		{ledger.RunNow, "Run them now", "Those that the pause has held start at once, unless the delayed start holds them on."},
-		{ledger.Never, "Never run them", "Those that the pause has held end as cancelled."},
+		{apitypes.RunNow, "Run them now", "Those that the pause has held start at once, unless the delayed start holds them on."},
+		{apitypes.Never, "Never run them", "Those that the pause has held end as cancelled."},
 	}},
 }
 
-func choice(r *page.Request) ledger.Choice { return ledger.Choice(r.Field("held")) }
+func choice(r *page.Request) apitypes.Choice { return apitypes.Choice(r.Field("held")) }
 
 // needsChoice leaves it to the service to say when a choice is needed: these changes are refused for nothing else.
 func needsChoice(r *page.Request, err error) bool {
-	return choice(r) == "" && errors.Is(err, service.ErrRefused)
+	return choice(r) == "" && errors.Is(err, refuse.ErrRefused)
 }
 
 func ask(r *page.Request, change string) error {
@@ -58,7 +58,7 @@ func askAboutHeld(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	held, err := r.Service.HeldCount(r.Context(), w.Name)
+	held, err := r.Service.Directory.HeldCount(r.Context(), w.Name)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func heldInWords(count int) string {
 		return "No run is held"
 	case 1:
 		return "1 run is held"
-	case service.MaxCount:
+	case apitypes.MaxCount:
 		return page.Number(count) + " runs or more are held"
 	}
 	return page.Number(count) + " runs are held"
@@ -85,12 +85,12 @@ func changed(r *page.Request, notice string, err error) error {
 }
 
 func enable(r *page.Request) error {
-	_, err := r.Service.Enable(r.Context(), r.PathValue("name"))
+	_, err := r.Service.Workflows.Enable(r.Context(), r.PathValue("name"))
 	return changed(r, "The workflow is enabled.", err)
 }
 
 func disable(r *page.Request) error {
-	_, err := r.Service.Disable(r.Context(), r.PathValue("name"), choice(r))
+	_, err := r.Service.Workflows.Disable(r.Context(), r.PathValue("name"), choice(r))
 	if needsChoice(r, err) {
 		return ask(r, "disable")
 	}
@@ -98,12 +98,12 @@ func disable(r *page.Request) error {
 }
 
 func pause(r *page.Request) error {
-	_, err := r.Service.Pause(r.Context(), r.PathValue("name"))
+	_, err := r.Service.Workflows.Pause(r.Context(), r.PathValue("name"))
 	return changed(r, "The workflow is paused.", err)
 }
 
 func unpause(r *page.Request) error {
-	_, err := r.Service.Unpause(r.Context(), r.PathValue("name"), choice(r))
+	_, err := r.Service.Workflows.Unpause(r.Context(), r.PathValue("name"), choice(r))
 	if needsChoice(r, err) {
 		return ask(r, "unpause")
 	}
@@ -111,13 +111,13 @@ func unpause(r *page.Request) error {
 }
 
 func rotateToken(r *page.Request) error {
-	_, err := r.Service.RotateToken(r.Context(), r.PathValue("name"))
+	_, err := r.Service.Workflows.RotateToken(r.Context(), r.PathValue("name"))
 	return changed(r, "The webhook has a new URL, and the old one no longer works.", err)
 }
 
 func remove(r *page.Request) error {
 	name := r.PathValue("name")
-	if err := r.Service.Delete(r.Context(), name, r.Field("cancel") != ""); err != nil {
+	if err := r.Service.Workflows.Delete(r.Context(), name, apitypes.DeleteOptions{CancelRuns: r.Field("cancel") != ""}); err != nil {
 		return err
 	}
 	return r.Redirect(page.URL(r.Context(), "workflows"), "Workflow "+name+" is deleted. Its runs stay in the history.")

@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/console/page"
-	"bide/internal/service"
 )
 
 func state(t *tab, admin bool) templ.Component {
@@ -295,7 +295,7 @@ func deletion(t *tab) templ.Component {
 	})
 }
 
-func questionPage(w service.Workflow, q question, held int) templ.Component {
+func questionPage(w apitypes.Workflow, q question, held int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -23,6 +23,8 @@ import (
 	"bide/internal/seam/store/dynamo"
 	awswake "bide/internal/seam/wake/aws"
 	"bide/internal/service"
+	"bide/internal/service/notify"
+	"bide/internal/service/worker"
 )
 
 // tickGrace allows for Scheduler, which may be two minutes late, and for the sweep that makes up for a lost tick.
@@ -67,8 +69,8 @@ func Start[Handler any](build func(context.Context, Runtime) (Handler, error)) {
 
 // Executor is what acts on the outside world. It is an interface so that only the worker links the real one.
 type Executor interface {
-	service.Tasks
-	service.Notifier
+	worker.Tasks
+	notify.Notifier
 }
 
 // Store returns the store in the stack's table and bucket.

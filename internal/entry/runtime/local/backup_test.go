@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/service"
 )
@@ -88,7 +89,7 @@ func (l *load) call(ctx context.Context, svc *service.Service, caller int) {
 	for i := 0; ctx.Err() == nil; i++ {
 		// Large enough that the store flushes tables and reuses its logs during the test.
 		input := strings.Repeat(fmt.Sprintf("%d-%d ", caller, i), 4000)
-		if admitted, err := svc.Start(ctx, "chain", input, ""); err == nil {
+		if admitted, err := svc.Manual.Start(ctx, "chain", input, ""); err == nil {
 			l.mu.Lock()
 			l.acknowledged = append(l.acknowledged, acknowledgement{admitted.Run, input})
 			l.mu.Unlock()
@@ -105,7 +106,7 @@ steps:
   - {id: pause, wait: {for: 200ms}}
   - {id: last, set: {text: "${{ steps.first.output.text }}"}}`))
 	must(t, err)
-	_, err = original.Service.Apply(t.Context(), w, service.ApplyOptions{})
+	_, err = original.Service.Workflows.Apply(t.Context(), w, apitypes.ApplyOptions{})
 	must(t, err)
 
 	var l load
@@ -131,9 +132,9 @@ steps:
 	for i := range backups {
 		svc := workIn(t, restore(t, &backups[i])).Service
 		for _, a := range before[i] {
-			var run service.Run
+			var run apitypes.Run
 			eventually(t, "run "+a.run, func() bool {
-				run, err = svc.Run(t.Context(), a.run)
+				run, err = svc.History.Run(t.Context(), a.run)
 				must(t, err)
 				return run.Status.Ended()
 			})

@@ -15,10 +15,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api"
 	"bide/internal/entry/runtime/local"
-	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 // BenchmarkChain is the workload of `make bench` in one process, for profiles. Its figures include the caller and the receiver.
@@ -95,7 +96,7 @@ func serveChain(b *testing.B, sink string) string {
 	must(err)
 	chain, _, err := workflow.Parse("chain.yaml", source)
 	must(err)
-	applied, err := runtime.Service.Apply(service.WithBaseURL(ctx, local.URL(listener)), chain, service.ApplyOptions{})
+	applied, err := runtime.Service.Workflows.Apply(caller.WithBaseURL(ctx, local.URL(listener)), chain, apitypes.ApplyOptions{})
 	must(err)
 	return applied.WebhookURL
 }

@@ -84,7 +84,7 @@ func Open(c Config) (*Runtime, error) {
 
 // emit stands in for EventBridge: an emit step that names no bus starts this installation's event triggers.
 func (r *Runtime) emit(ctx context.Context, envelope map[string]any) error {
-	_, err := r.Service.Bus(ctx, envelope)
+	_, err := r.Service.Bus.Send(ctx, envelope)
 	return err
 }
 
@@ -94,14 +94,14 @@ func (r *Runtime) Work(ctx context.Context) {
 	running.Go(func() { r.waker.Run(ctx) })
 	running.Go(func() { r.purge(ctx) })
 	<-ctx.Done()
-	r.Service.Drain()
+	r.Service.Workers.Drain()
 	running.Wait()
 }
 
 func (r *Runtime) purge(ctx context.Context) {
 	ticks := time.Tick(purgeInterval)
 	for {
-		if err := r.Service.LinkEarlierRuns(ctx); err != nil && ctx.Err() == nil {
+		if err := r.Service.Links.Complete(ctx); err != nil && ctx.Err() == nil {
 			r.log.Error("earlier runs could not be linked to their successors; trying again later", "error", err)
 		}
 		if _, err := r.store.Purge(ctx, time.Now()); err != nil && ctx.Err() == nil {

@@ -14,10 +14,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/entry/console/canvas/draft"
 	"bide/internal/entry/console/canvas/graph"
-	"bide/internal/service/history"
 )
 
 func lay(t interface{ Fatal(...any) }, source, loose string) *graph.Graph {
@@ -116,10 +116,10 @@ func TestTheLineGoesOnlyWhereTheRunWent(t *testing.T) {
   - {id: none, branch: [{if: false, steps: [{id: never, set: 1}]}]}
   - {id: each, loop: {over: [1, 2], steps: [{id: pause, wait: {for: 1h}}]}}
   - {id: later, set: 1}`, "")
-	progress := graph.ProgressOf([]history.Step{
+	progress := graph.ProgressOf([]apitypes.Step{
 		{ID: "skipped", Status: engine.Skipped, Reason: "Its if did not hold"},
-		{ID: "none", Status: engine.Succeeded, Steps: []history.Step{{ID: "never", Status: engine.Skipped}}},
-		{ID: "each", Status: engine.Waiting, Items: 2, Steps: []history.Step{{ID: "pause", Status: engine.Succeeded}, {ID: "pause", Status: engine.Waiting}}},
+		{ID: "none", Status: engine.Succeeded, Steps: []apitypes.Step{{ID: "never", Status: engine.Skipped}}},
+		{ID: "each", Status: engine.Waiting, Items: 2, Steps: []apitypes.Step{{ID: "pause", Status: engine.Succeeded}, {ID: "pause", Status: engine.Waiting}}},
 		{ID: "later", Status: engine.Pending},
 	})
 	names := map[graph.Moment]string{graph.Reached: "to ", graph.Left: "from ", graph.Bypassed: "past ", graph.Repeated: "again "}

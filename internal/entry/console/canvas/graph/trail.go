@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
-	"bide/internal/service/history"
 )
 
 // Progress is how far a run has got with each step, by id.
@@ -27,17 +27,17 @@ var urgency = []engine.Status{
 }
 
 // ProgressOf reads a run's history.
-func ProgressOf(steps []history.Step) Progress {
+func ProgressOf(steps []apitypes.Step) Progress {
 	p := Progress{}
 	p.add(steps)
 	return p
 }
 
-func reached(step history.Step) bool {
+func reached(step apitypes.Step) bool {
 	return step.Status != engine.Pending && (step.Status != engine.Skipped || step.Reason != "")
 }
 
-func (p Progress) add(steps []history.Step) {
+func (p Progress) add(steps []apitypes.Step) {
 	for _, step := range steps {
 		passage := p[step.ID]
 		succeeded := step.Status == engine.Succeeded

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"bide/internal/entry/api/problem"
-	"bide/internal/service"
+	"bide/internal/service/caller"
 )
 
 // patience is a little less than a REST API's 29 seconds, after which its caller gets 504 whatever the function does.
@@ -22,7 +22,7 @@ const maxAnswerBytes = (6<<20 - 16<<10) / 4 * 3
 type Handler func(context.Context, Event) (Response, error)
 
 // New adapts the handler. The requests that reach it have lost the stage's
-// prefix, and carry their base URL as service.WithBaseURL sets it. Their
+// prefix, and carry their base URL as caller.WithBaseURL sets it. Their
 // deadline is when the answer must be on its way.
 func New(handler http.Handler) Handler {
 	return func(ctx context.Context, event Event) (Response, error) {
@@ -36,7 +36,7 @@ func New(handler http.Handler) Handler {
 			defer cancel()
 		}
 		answer := &recorder{header: make(http.Header)}
-		handler.ServeHTTP(answer, request.WithContext(service.WithBaseURL(ctx, baseURL)))
+		handler.ServeHTTP(answer, request.WithContext(caller.WithBaseURL(ctx, baseURL)))
 		if size := answer.body.Len(); size > maxAnswerBytes {
 			// Lambda would refuse it, and the caller would learn nothing of the cause.
 			answer = &recorder{header: make(http.Header)}

@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 )
 
-// Vault implements service.Vault.
+// Vault implements catalog.Vault.
 type Vault struct {
 	ssm  *ssm.Client
 	path string

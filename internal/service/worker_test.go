@@ -1,0 +1,116 @@
+package service_test
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"bide/internal/apitypes"
+	"bide/internal/core/engine"
+	"bide/internal/ledger"
+	"bide/internal/seam/store"
+	"bide/internal/seam/wake"
+	"bide/internal/service"
+	"bide/internal/service/caller"
+)
+
+func TestABusyWorkerSoonSeesThatItIsAskedToEnd(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.apply(`
+name: child
+steps:
+  - id: each
+    loop: {over: "${{ 1..10 }}", steps: [{id: pay, http: {url: "https://x.test/pay?takes=1s"}}]}
+`)
+		r.apply(hooked + "steps: [{id: ask, call: {workflow: child}}]")
+		parent := r.post("w", nil)
+		r.pass(500 * time.Millisecond)
+		r.must(r.Runs.Cancel(r.ctx, parent))
+		r.pass(time.Minute)
+		if made := len(r.made()); made > 3 {
+			t.Errorf("the child made %d calls, though it was asked to end during its first", made)
+		}
+	})
+}
+
+func TestStepsThatWriteDoNotKeepALostRacesChildRunning(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.apply("name: child\nsteps: [{id: long, wait: {for: 1h}}]")
+		r.apply(hooked + `
+steps:
+  - id: first
+    parallel:
+      first: true
+      branches:
+        - steps: [{id: ask, call: {workflow: child}}]
+        - steps: [{id: quick, http: {url: "https://x.test/quick?takes=1s"}}]
+  - id: each
+    loop: {over: "${{ 1..300 }}", steps: [{id: note, record: {key: "item/${{ item }}", set: {seen: true}}}]}
+`)
+		slowly := func([]store.Write) error {
+			time.Sleep(50 * time.Millisecond)
+			return nil
+		}
+		r.beforeCommit.Store(&slowly)
+		parent := r.post("w", nil)
+		r.pass(3 * time.Second)
+
+		r.expect(parent, engine.Running)
+		children, err := r.History.Runs(r.ctx, apitypes.RunFilter{Workflow: "child"}, "", 10)
+		r.must(err)
+		r.expect(children.Items[0].ID, engine.Cancelled)
+		r.pass(time.Minute)
+		r.expect(parent, engine.Succeeded)
+	})
+}
+
+func TestOnlyALeaseOfAnEarlierProcessIsVoidInAnExclusiveOne(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.wakesLost.Store(true)
+		r.config.Exclusive = true
+		r.Service = service.New(r.config)
+		r.apply(hooked + `steps: [{id: pay, http: {url: "https://x.test/pay?takes=10s"}}]`)
+		id := r.post("w", nil)
+		ready := wake.Wake{Key: ledger.RunKey(id)}
+		go func() { _ = r.Advance(r.ctx, ready) }() // what comes of an error shows in the run
+		r.pass(time.Second)
+
+		plan, err := r.Workers.Work(ready, time.Time{}).Step(r.ctx)
+		r.must(err)
+		if !plan.Done {
+			t.Error("a second worker of the process took a lease that the first still holds")
+		}
+		r.pass(time.Minute)
+		r.expect(id, engine.Succeeded)
+		if made := r.made(); len(made) != 1 || made[0].cutOff {
+			t.Errorf("the calls are %+v, want one that ends by itself", made)
+		}
+	})
+}
+
+func TestACancelThatLosesRacesIsAuditedOnce(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.apply(hooked + "steps: [{id: long, wait: {for: 1h}}]")
+		id := r.post("w", nil)
+		r.pass(time.Second)
+
+		r.wakesLost.Store(true)
+		var commits atomic.Int32
+		loseThree := func([]store.Write) error {
+			if commits.Add(1) <= 3 {
+				return store.ErrConflict
+			}
+			return nil
+		}
+		r.beforeCommit.Store(&loseThree)
+		r.must(r.Runs.Cancel(caller.WithName(context.Background(), "ops"), id))
+
+		r.expect(id, engine.Cancelled)
+		trail, err := r.Trail.List(r.ctx, "", 10)
+		r.must(err)
+		if len(trail.Items) != 1 {
+			t.Errorf("the audit trail is %+v, want one entry", trail.Items)
+		}
+	})
+}

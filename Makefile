@@ -1,6 +1,8 @@
 include infra/tools.mk infra/functions.mk infra/localstack/localstack.mk cmd/bide/dist.mk
 
 AWS_TEST_PACKAGES = $(sort $(dir $(shell grep -rlE '^//go:build .*aws' --include='*.go' --exclude-dir=testdata $(addprefix ./,$(wildcard */)))))
+# A module of its own, which ./... leaves out.
+BROWSER_TESTS := internal/tests/browser
 
 .DEFAULT_GOAL := build
 .PHONY: build test test-slow test-race test-aws test-browser soak fuzz planted generate lint bench scale width kills cost stack
@@ -28,7 +30,7 @@ test-aws: $(MOTO) $(LAMBDA_EMULATOR)
 
 # Needs Chromium on PATH, or in BIDE_CHROMIUM. BIDE_SCREENSHOTS=FOLDER keeps a picture of every page.
 test-browser: $(AXE) $(MOTO) $(LAMBDA_EMULATOR)
-	go test -tags browser,aws -count=1 -p 1 -timeout 20m $(ARGS) ./internal/entry/console/...
+	go test -C $(BROWSER_TESTS) -count=1 -timeout 20m $(ARGS) ./...
 
 generate: ## the console's Go code, from its .templ files
 	go tool templ generate -path internal/entry/console
@@ -36,8 +38,9 @@ generate: ## the console's Go code, from its .templ files
 lint: $(GOLANGCI_LINT) $(MOTO) $(ASL_VALIDATOR)
 	@unformatted=$$(gofmt -l $(wildcard */)); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted" >&2; exit 1; }
 	go tool templ generate -check -path internal/entry/console
-	go vet -tags aws,browser ./...
-	.tools/bin/golangci-lint run --build-tags aws,browser ./...
+	go vet -tags aws ./...
+	.tools/bin/golangci-lint run --build-tags aws ./...
+	cd $(BROWSER_TESTS) && "$(TOOLS)/bin/golangci-lint" run ./...
 	@# The files that the tag aws shuts out, and those with tags of their own.
 	.tools/bin/golangci-lint run --build-tags slow,planted ./e2e ./internal/tests/chaos
 	.tools/moto/bin/python infra/lint_template.py template.yaml

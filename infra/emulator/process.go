@@ -50,13 +50,13 @@ func (p *process) stop() {
 	<-p.exited
 }
 
-// projectRoot returns the folder of go.mod, whichever package's tests are running.
+// projectRoot returns the folder of the product's module, whichever package's tests are running.
 var projectRoot = sync.OnceValues(func() (string, error) {
-	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "bide").Output()
 	if err != nil {
 		return "", fmt.Errorf("find the project: %w", err)
 	}
-	return filepath.Dir(strings.TrimSpace(string(goMod))), nil
+	return strings.TrimSpace(string(dir)), nil
 })
 
 // tool returns the path of a program that the Makefile installs.

@@ -1,6 +1,4 @@
-//go:build browser && aws
-
-package console_test
+package browser_test
 
 import (
 	"net/http"
@@ -8,7 +6,7 @@ import (
 	"testing"
 
 	"bide/infra/emulator"
-	"bide/internal/entry/console/browsertest"
+	"bide/internal/tests/browser/browsertest"
 )
 
 // The REST API is the one whose URL has a stage.

@@ -1,6 +1,4 @@
-//go:build browser
-
-package console_test
+package browser_test
 
 import (
 	"encoding/json"
@@ -16,7 +14,7 @@ import (
 
 	"bide/internal/apitypes"
 	"bide/internal/core/engine"
-	"bide/internal/entry/console/browsertest"
+	"bide/internal/tests/browser/browsertest"
 )
 
 // hook posts to a webhook without auth, and returns its run.

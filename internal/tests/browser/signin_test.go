@@ -1,6 +1,4 @@
-//go:build browser
-
-package console_test
+package browser_test
 
 import (
 	"strings"
@@ -9,8 +7,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"bide/internal/entry/console/browsertest"
 	"bide/internal/entry/console/page"
+	"bide/internal/tests/browser/browsertest"
 )
 
 func TestSignInByLinkAndByKeyboard(t *testing.T) {

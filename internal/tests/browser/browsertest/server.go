@@ -1,6 +1,4 @@
-//go:build browser
-
-// Package browsertest drives Chromium through the console, for tests with the build tag browser.
+// Package browsertest drives Chromium through the console.
 package browsertest
 
 import (

@@ -1,15 +1,15 @@
-//go:build browser
-
 package browsertest
 
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
+
+// axePath is relative to the folder of the tests.
+const axePath = "../../../.tools/axe/node_modules/axe-core/axe.min.js"
 
 const desktopWidth, desktopHeight = 1360, 820
 
@@ -26,8 +26,7 @@ const seriousFindings = `axe.run({resultTypes: ["violations"]}).then(r => r.viol
 // scroll sideways. If BIDE_SCREENSHOTS names a folder, it gets NAME-phone.png, NAME-dark.png and NAME-light.png.
 func (b *Browser) Inspect(name string) {
 	b.t.Helper()
-	_, file, _, _ := runtime.Caller(0)
-	axe, err := os.ReadFile(filepath.Join(filepath.Dir(file), "../../../../.tools/axe/node_modules/axe-core/axe.min.js"))
+	axe, err := os.ReadFile(axePath)
 	if err != nil {
 		b.t.Fatalf("%v; `make test-browser` installs axe-core", err)
 	}

@@ -1,6 +1,4 @@
-//go:build browser
-
-package canvas_test
+package browser_test
 
 import (
 	"fmt"
@@ -12,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"bide/internal/apitypes"
-	"bide/internal/entry/console/browsertest"
+	"bide/internal/tests/browser/browsertest"
 )
 
 // user is a browser on the canvas. Its methods wait until the draft has come back.

@@ -1,6 +1,4 @@
-//go:build browser
-
-package console_test
+package browser_test
 
 import (
 	"fmt"
@@ -14,7 +12,7 @@ import (
 	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
-	"bide/internal/entry/console/browsertest"
+	"bide/internal/tests/browser/browsertest"
 )
 
 const invitation = `

@@ -41,6 +41,12 @@ func (s *Setting) KeyFor(t Trigger) syntax.Key {
 	return key
 }
 
+// EmptyMeansNone says whether the setting can be an empty mapping, and is then the same as none.
+func (s *Setting) EmptyMeansNone() bool {
+	optional := syntax.Is[syntax.OrNone](s.Key.Type) && syntax.Is[syntax.Mapping](s.Key.Type)
+	return optional && len(s.Key.Keys().Required()) == 0
+}
+
 var (
 	settingKeys = keysOf(DeclaredSettings)
 	// SettingKeys lists the keys of settings.

@@ -248,3 +248,14 @@ func TestSettingsThatAreChangedAtOnceAllTakeEffect(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchThatChangesOnlyTheKeyOfAFlowControlTakesEffect(t *testing.T) {
+	for _, control := range []string{"concurrency: {limit: 1", "throttle: {limit: 1, per: 1m", "debounce: {for: 1m"} {
+		name, _, _ := strings.Cut(control, ":")
+		d := deskWithOrder(t, "settings: {"+control+", key: trigger.body.shop}}\n")
+		if err := d.patch(`{"`+name+`": {"key": "trigger.body.customer"}}`, ""); err != nil {
+			t.Fatal(err)
+		}
+		d.hasSettings(2, "settings: {"+control+", key: trigger.body.customer}}\n")
+	}
+}

@@ -12,8 +12,8 @@ import (
 // MaxWindow is the longest window, by the wall clock.
 const MaxWindow = 5 * day
 
-// DelayForms are the keys of which a delayed start has one.
-var DelayForms = []string{"always", "window", "calendar"}
+// delayForms are the keys of which a delayed start has one.
+var delayForms = []string{"always", "window", "calendar"}
 
 var windowKeys = syntax.Keys{
 	{Name: "start", Type: syntax.String{}, Required: true, Help: "A time, such as 2027-12-24T12:00."},
@@ -58,10 +58,10 @@ var delayedStartKeys = syntax.Keys{
 var delayedStartSetting = &Setting{
 	Key: syntax.Key{
 		Name: "delayed_start", Type: syntax.OrNone{Of: syntax.Mapping{Keys: delayedStartKeys}},
-		Help: "Holds triggered runs back. It takes one of " + document.Join(DelayForms, "and") + ".",
+		Help: "Holds triggered runs back. It takes one of " + document.Join(delayForms, "and") + ".",
 	},
 	Section: delaySection,
-	OneOf:   DelayForms,
+	OneOf:   delayForms,
 	binding: binding{read: readDelayedStart, show: showDelayedStart},
 }
 
@@ -98,7 +98,7 @@ func readDelayedStart(in reading, s *Settings) {
 	} else {
 		d.Buffer = f.Word("buffer") == "random"
 	}
-	switch f.ExactlyOne(DelayForms...) {
+	switch f.ExactlyOne(delayForms...) {
 	case "always":
 		d.Always = f.Duration("always")
 		d.Buffer = false

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"reflect"
 	"slices"
 
 	"bide/internal/apitypes"
@@ -22,7 +21,7 @@ import (
 const maxChanges = 64
 
 // keyOrder is the order in which new keys are written into a document.
-var keyOrder = slices.Concat(workflow.SettingKeys, []string{"name", "description", "always", "window", "buffer", "start", "end", "timezone", "repeat"})
+var keyOrder = workflow.SettingKeyOrder()
 
 // Settings reads and changes a workflow's settings, by editing its document.
 type Settings struct{ Workflows Workflows }
@@ -33,7 +32,7 @@ func (s Settings) Get(ctx context.Context, name string) (apitypes.Settings, erro
 	if err != nil {
 		return apitypes.Settings{}, err
 	}
-	return apitypes.Settings{Version: d.Version, Values: showSettings(d.Current)}, nil
+	return apitypes.Settings{Version: d.Version, Values: d.Current.ShownSettings()}, nil
 }
 
 // Change applies a JSON merge patch to the settings in force, by editing the
@@ -55,7 +54,7 @@ func (s Settings) Change(ctx context.Context, name string, patch map[string]any,
 		if errors.Is(err, refuse.ErrStale) && options.IfVersion == 0 {
 			return store.ErrConflict
 		}
-		settings = apitypes.Settings{Version: applied.Version, Values: showSettings(edited)}
+		settings = apitypes.Settings{Version: applied.Version, Values: edited.ShownSettings()}
 		return err
 	})
 	return settings, err
@@ -91,11 +90,11 @@ func checkPatch(patch map[string]any) error {
 
 // patchSettings writes only what differs from the settings in force, so that a default stays a default.
 func patchSettings(old *workflow.Workflow, patch map[string]any) (*workflow.Workflow, error) {
-	patch = withOneForm(patch)
+	patch = withOneFormEach(patch)
 	w, resets := old, false
 	// The second pass is for a default that the first has moved: that of resume follows logs.
 	for range 2 {
-		changes := differences([]string{"settings"}, showSettings(w), patch)
+		changes := differences([]string{"settings"}, w.ShownSettings(), patch)
 		if len(changes) > maxChanges {
 			return nil, refuse.Errorf(refuse.ErrInvalid, "the patch has more keys than there are settings")
 		}
@@ -115,7 +114,7 @@ func patchSettings(old *workflow.Workflow, patch map[string]any) (*workflow.Work
 		}
 	}
 	// Another spelling of the same value is no change.
-	if !resets && reflect.DeepEqual(spelling{}.settings(old), spelling{}.settings(w)) {
+	if !resets && old.SameSettings(w) {
 		return old, nil
 	}
 	return w, nil
@@ -136,18 +135,21 @@ func compileEdited(before, after string) (*workflow.Workflow, error) {
 	return w, added.Err()
 }
 
-// withOneForm makes a patch that gives a delayed start one form remove the other.
-func withOneForm(patch map[string]any) map[string]any {
-	delay, _ := patch["delayed_start"].(map[string]any)
-	others := slices.DeleteFunc(slices.Clone(workflow.DelayForms), func(form string) bool { return delay[form] != nil })
-	if len(others) != len(workflow.DelayForms)-1 {
-		return patch
+// withOneFormEach makes a patch that gives a setting one of its forms remove the others: a window takes the place of always.
+func withOneFormEach(patch map[string]any) map[string]any {
+	patch = maps.Clone(patch)
+	for _, setting := range workflow.DeclaredSettings {
+		given, _ := patch[setting.Key.Name].(map[string]any)
+		others := slices.DeleteFunc(slices.Clone(setting.OneOf), func(form string) bool { return given[form] != nil })
+		if len(others) != len(setting.OneOf)-1 {
+			continue
+		}
+		given = maps.Clone(given)
+		for _, form := range others {
+			given[form] = nil // absent becomes null
+		}
+		patch[setting.Key.Name] = given
 	}
-	patch, delay = maps.Clone(patch), maps.Clone(delay)
-	for _, form := range others {
-		delay[form] = nil // absent becomes null
-	}
-	patch["delayed_start"] = delay
 	return patch
 }
 
@@ -167,12 +169,25 @@ func differences(path []string, current, patch map[string]any) (changes []docume
 	return changes
 }
 
-// withoutEmptySettings removes the mappings that resets have left empty. An empty retry stays, since it means {count, interval}.
-func withoutEmptySettings(source string) (_ string, err error) {
-	for _, path := range [][]string{{"settings", "notify"}, {"settings"}} {
-		if n := written(source).at(path...); err == nil && n.IsMapping() && len(n.Pairs()) == 0 {
-			source, err = document.Edit(source, nil, document.Change{Path: path})
+// withoutEmptySettings removes the mappings that resets have left empty, where that is the same as none.
+// So an empty retry stays, since it means {count, interval}.
+func withoutEmptySettings(source string) (string, error) {
+	var err error
+	for _, setting := range workflow.DeclaredSettings {
+		if !setting.EmptyMeansNone() {
+			continue
+		}
+		if source, err = withoutEmptyMapping(source, document.Path{"settings", setting.Key.Name}); err != nil {
+			return "", err
 		}
 	}
-	return source, err
+	return withoutEmptyMapping(source, document.Path{"settings"})
+}
+
+func withoutEmptyMapping(source string, path document.Path) (string, error) {
+	root, _ := document.Stored("", source).Parse(workflow.MaxDocumentSize)
+	if n := root.At(path...); !n.IsMapping() || len(n.Pairs()) > 0 {
+		return source, nil
+	}
+	return document.Edit(source, nil, document.Change{Path: path})
 }

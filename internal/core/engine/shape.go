@@ -32,7 +32,7 @@ func listsOf(step *workflow.Step) [][]*workflow.Step {
 	if !ok {
 		return nil
 	}
-	return container.Lanes()
+	return container.BranchSteps()
 }
 
 // stepsOf returns the steps that lie directly in a container.

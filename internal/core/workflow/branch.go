@@ -47,8 +47,8 @@ type Case struct {
 
 func (*Branch) action() {}
 
-// Lanes implements Container.
-func (b *Branch) Lanes() [][]*Step {
+// BranchSteps implements Container.
+func (b *Branch) BranchSteps() [][]*Step {
 	branches := make([][]*Step, len(b.Cases))
 	for i, c := range b.Cases {
 		branches[i] = c.Steps

@@ -23,7 +23,7 @@ func gateOf(action Action) Gate {
 			return CallGate
 		}
 	case Container:
-		return strongestGate(action.Lanes())
+		return strongestGate(action.BranchSteps())
 	}
 	return NoGate
 }

@@ -75,8 +75,8 @@ type Loop struct {
 
 func (*Loop) action() {}
 
-// Lanes implements Container.
-func (l *Loop) Lanes() [][]*Step { return [][]*Step{l.Steps} }
+// BranchSteps implements Container.
+func (l *Loop) BranchSteps() [][]*Step { return [][]*Step{l.Steps} }
 
 func compileLoop(s *scope, n document.Node) Action {
 	f := loopKeys.Read(n)

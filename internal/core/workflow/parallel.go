@@ -58,8 +58,8 @@ type Parallel struct {
 
 func (*Parallel) action() {}
 
-// Lanes implements Container.
-func (p *Parallel) Lanes() [][]*Step { return p.Branches }
+// BranchSteps implements Container.
+func (p *Parallel) BranchSteps() [][]*Step { return p.Branches }
 
 func compileParallel(s *scope, n document.Node) Action {
 	f := parallelKeys.Read(n)

@@ -78,7 +78,7 @@ func (f *fold) step(step *workflow.Step, indices string, over bool, from int) ap
 			f.items(&shown, action, loop, path, from)
 		}
 	case workflow.Container:
-		for _, lane := range action.Lanes() {
+		for _, lane := range action.BranchSteps() {
 			passedOver := step.Kind == "branch" && open != nil && !f.entered(lane, indices)
 			shown.Steps = append(shown.Steps, f.list(lane, indices, shown.Status.Ended() || passedOver)...)
 		}

@@ -18,7 +18,7 @@ func (x *witness) checkGates(id, path string) {
 	for step := version.ByID[stepID]; step != nil; step = step.Parent {
 		list := version.Steps
 		if step.Parent != nil {
-			lanes := step.Parent.Action.(workflow.Container).Lanes()
+			lanes := step.Parent.Action.(workflow.Container).BranchSteps()
 			list = lanes[slices.IndexFunc(lanes, func(lane []*workflow.Step) bool { return slices.Contains(lane, step) })]
 		}
 		for _, earlier := range list[:slices.Index(list, step)] {
@@ -69,7 +69,7 @@ func (r *runAccount) shut(step *workflow.Step, indices string, counts func(*work
 	if parallel, ok := step.Action.(*workflow.Parallel); ok && parallel.First {
 		counts = waitOrEnd
 	}
-	return slices.ContainsFunc(slices.Concat(container.Lanes()...), func(inner *workflow.Step) bool { return r.shut(inner, indices, counts) })
+	return slices.ContainsFunc(slices.Concat(container.BranchSteps()...), func(inner *workflow.Step) bool { return r.shut(inner, indices, counts) })
 }
 
 func holds(step *workflow.Step, counts func(*workflow.Step) bool) bool {
@@ -77,5 +77,5 @@ func holds(step *workflow.Step, counts func(*workflow.Step) bool) bool {
 	if !isContainer {
 		return counts(step)
 	}
-	return slices.ContainsFunc(slices.Concat(container.Lanes()...), func(inner *workflow.Step) bool { return !inner.Optional && holds(inner, counts) })
+	return slices.ContainsFunc(slices.Concat(container.BranchSteps()...), func(inner *workflow.Step) bool { return !inner.Optional && holds(inner, counts) })
 }

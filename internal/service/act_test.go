@@ -158,3 +158,30 @@ func isCancelOfAnother(w store.Write, id string) bool {
 	run, err := ledger.DecodeRun(w.Item)
 	return err == nil && w.Key != ledger.RunKey(id) && run.Status == engine.Cancelled
 }
+
+func TestABulkRerunPassesOverARunThatSucceedsWhileItsSliceIsUnderWay(t *testing.T) {
+	withRig(t, func(r *rig) {
+		// The job is held up at its first run, the newer one. By then it has read both.
+		var heldUp atomic.Bool
+		job, ids := r.startBulk(apitypes.RerunRuns, 2, func(writes []store.Write) error {
+			if slices.ContainsFunc(writes, isNewlyActedOn) && heldUp.CompareAndSwap(false, true) {
+				time.Sleep(time.Minute)
+			}
+			return nil
+		})
+		r.sweep()
+		r.must(r.Runs.Resume(r.ctx, ids[0], apitypes.ResumeOptions{}))
+		r.pass(time.Second)
+		r.must(r.Events.Send(r.ctx, apitypes.Event{Name: "e"}))
+		r.pass(time.Second)
+		r.expect(ids[0], engine.Succeeded)
+
+		r.pass(time.Minute)
+		r.expectDone(job, 1, 0)
+		run, err := ledger.GetRun(r.ctx, r.config.Store, ids[0])
+		r.must(err)
+		if run.Successor != "" {
+			r.Errorf("the run that had succeeded was rerun, as %s", run.Successor)
+		}
+	})
+}

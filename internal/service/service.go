@@ -195,6 +195,7 @@ func (s *Service) wireControl(shared shared, triggers trigger.Kinds) {
 		Workers:   s.Workers,
 		Repeats:   shared.repeats,
 		History:   s.History,
+		Finder:    shared.finder,
 		Links:     s.Links,
 	}
 	s.Jobs = bulk.Jobs{DB: db, Workflows: shared.catalog.Workflows, Finder: shared.finder, Links: s.Links, Actions: s.Runs, Width: config.BulkWidth}

@@ -19,6 +19,9 @@ import (
 	"bide/internal/service/txn"
 )
 
+// ErrPassedOver is how an action refuses a run that has stopped matching the job's filter. The job does not count that run.
+var ErrPassedOver = refuse.Errorf(refuse.ErrRefused, "the run no longer matches")
+
 // slice is a second's worth of a job's runs, newest first.
 type slice struct {
 	jobs Jobs
@@ -41,12 +44,13 @@ func (s slice) do(ctx context.Context) error {
 		return err
 	}
 	for _, refusal := range refusals {
-		if refusal == nil {
+		switch {
+		case refusal == nil:
 			job.Done++
-			continue
+		case !errors.Is(refusal, ErrPassedOver):
+			job.Refused++
+			job.Refusal = refusal.Error()
 		}
-		job.Refused++
-		job.Refusal = refusal.Error()
 	}
 
 	job.After = job.Next

@@ -20,10 +20,10 @@ import (
 
 // Rerun makes a new run of the current version from the start, with an ended run's trigger data. The new run is that one's successor.
 func (rs Runs) Rerun(ctx context.Context, id string, options apitypes.RerunOptions) (apitypes.Admitted, error) {
-	return rs.rerun(ctx, id, options, byHand)
+	return rs.rerun(ctx, id, options, byHand, apitypes.RunFilter{})
 }
 
-func (rs Runs) rerun(ctx context.Context, id string, options apitypes.RerunOptions, job string) (admitted apitypes.Admitted, err error) {
+func (rs Runs) rerun(ctx context.Context, id string, options apitypes.RerunOptions, job string, filter apitypes.RunFilter) (admitted apitypes.Admitted, err error) {
 	if err := refuse.IfTooLarge("the input", options.Input); err != nil {
 		return admitted, err
 	}
@@ -36,7 +36,7 @@ func (rs Runs) rerun(ctx context.Context, id string, options apitypes.RerunOptio
 			admitted = apitypes.Admitted{Run: receipt.Made[0], Duplicate: true}
 			return nil
 		}
-		if admitted, err = rs.addRerun(ctx, b, id, options, job); err != nil {
+		if admitted, err = rs.addRerun(ctx, b, id, options, job, filter); err != nil {
 			return err
 		}
 		b.AddReceipt(receipt, admitted.Run)
@@ -45,13 +45,16 @@ func (rs Runs) rerun(ctx context.Context, id string, options apitypes.RerunOptio
 	return admitted, err
 }
 
-func (rs Runs) addRerun(ctx context.Context, b *txn.Batch, id string, options apitypes.RerunOptions, job string) (apitypes.Admitted, error) {
+func (rs Runs) addRerun(ctx context.Context, b *txn.Batch, id string, options apitypes.RerunOptions, job string, filter apitypes.RunFilter) (apitypes.Admitted, error) {
 	run, d, err := rs.findSettled(ctx, id)
 	if err != nil {
 		return apitypes.Admitted{}, err
 	}
 	request, err := rs.rerunRequest(ctx, run, d, options, job)
 	if err != nil {
+		return apitypes.Admitted{}, err
+	}
+	if err := rs.checkStillMatches(ctx, run, job, filter); err != nil {
 		return apitypes.Admitted{}, err
 	}
 	admitted, err := rs.Admitter.Admit(ctx, b, request)

@@ -15,10 +15,10 @@ import (
 
 // Resume goes on with a run that failed or timed out, and repeats no step that succeeded.
 func (rs Runs) Resume(ctx context.Context, id string, options apitypes.ResumeOptions) error {
-	return rs.resume(ctx, id, options, byHand)
+	return rs.resume(ctx, id, options, byHand, apitypes.RunFilter{})
 }
 
-func (rs Runs) resume(ctx context.Context, id string, options apitypes.ResumeOptions, job string) error {
+func (rs Runs) resume(ctx context.Context, id string, options apitypes.ResumeOptions, job string, filter apitypes.RunFilter) error {
 	return rs.DB.Update(ctx, func(b *txn.Batch) error {
 		run, d, err := rs.findSettled(ctx, id)
 		if err != nil {
@@ -28,6 +28,9 @@ func (rs Runs) resume(ctx context.Context, id string, options apitypes.ResumeOpt
 			return nil
 		}
 		if err := rs.checkResumable(ctx, run, d); err != nil {
+			return err
+		}
+		if err := rs.checkStillMatches(ctx, run, job, filter); err != nil {
 			return err
 		}
 		if err := rs.successors().holdToAncestor(ctx, b, run); err != nil {

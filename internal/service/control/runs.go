@@ -16,6 +16,7 @@ import (
 	"bide/internal/service/query"
 	"bide/internal/service/repeat"
 	"bide/internal/service/runstate"
+	"bide/internal/service/search"
 	"bide/internal/service/txn"
 	"bide/internal/service/worker"
 )
@@ -28,6 +29,7 @@ type Runs struct {
 	Workers   *worker.Workers
 	Repeats   repeat.Preparer
 	History   *query.History
+	Finder    *search.Finder
 	Links     bulk.Links
 }
 
@@ -119,14 +121,27 @@ func (rs Runs) CheckInJob(ctx context.Context, job *ledger.Job, run *ledger.Run,
 	return rs.Repeats.MoveToCurrent(ctx, run, job.Rename)
 }
 
+// checkStillMatches keeps a job from retrying a run that has changed since the job read its slice, such as
+// a failed run that was resumed and has succeeded. The caller's commit must depend on this header.
+func (rs Runs) checkStillMatches(ctx context.Context, run *ledger.Run, job string, filter apitypes.RunFilter) error {
+	if job == byHand {
+		return nil
+	}
+	matches, err := rs.Finder.Matches(ctx, run, filter)
+	if err == nil && !matches {
+		return bulk.ErrPassedOver
+	}
+	return err
+}
+
 // ActInJob implements bulk.Actions.
 func (rs Runs) ActInJob(ctx context.Context, id string, job *ledger.Job, run string) error {
 	switch job.Action {
 	case apitypes.RerunRuns:
-		_, err := rs.rerun(ctx, run, apitypes.RerunOptions{}, id)
+		_, err := rs.rerun(ctx, run, apitypes.RerunOptions{}, id, apitypes.RunFilter(job.Filter))
 		return err
 	case apitypes.ResumeRuns:
-		return rs.resume(ctx, run, apitypes.ResumeOptions{Current: job.Current, Rename: job.Rename}, id)
+		return rs.resume(ctx, run, apitypes.ResumeOptions{Current: job.Current, Rename: job.Rename}, id, apitypes.RunFilter(job.Filter))
 	case apitypes.ReleaseRuns:
 		return rs.release(ctx, run, id)
 	}

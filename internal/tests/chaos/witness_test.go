@@ -173,6 +173,11 @@ func (x *witness) admitted(id string, header *ledger.Run) *runAccount {
 		x.ticked(id, header)
 	case apitypes.FromRecord:
 		x.startedByRecord(id)
+	case apitypes.FromRerun:
+		// The bulk jobs ask for failed runs alone.
+		if parent := x.runs[header.Parent]; !parent.header.Status.Faulty() && !parent.rerunAsked {
+			x.w.fail("a bulk job has rerun run %s, which is %s", header.Parent, parent.header.Status)
+		}
 	}
 	return run
 }

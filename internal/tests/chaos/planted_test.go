@@ -17,33 +17,33 @@ type bug struct{ name, file, right, wrong string }
 
 // planted lists the bugs that the stepped host is to catch.
 var planted = []bug{
-	{"an entry overwrites its slot", "service/save.go", "changes.Entry)).If(store.Absent)", "changes.Entry))"},
+	{"an entry overwrites its slot", "service/worker/commit.go", "changes.Entry)).If(store.Absent)", "changes.Entry))"},
 	{"a header overwrites a newer one", "ledger/run.go", "store.Put(item).If(r.Stored.Version)", "store.Put(item)"},
-	{"a poke leaves no due time", "service/batch.go", "run.Due = times.Earliest(run.Due, ready(now).At)", "_ = times.Earliest"},
+	{"a poke leaves no due time", "service/runstate/wake.go", "run.Due = times.Earliest(run.Due, txn.Ready(now).At)", "_ = times.Earliest"},
 	{"a wait trusts an early wake", "core/engine/schedule.go", "return s.clock.reached(s.due(b))", "return s.clock.reached(s.due(b)) || open.Watch == nil && open.Status == Waiting && s.clock.now.After(open.StartedAt)"},
-	{"a held run trusts an early wake", "service/hold.go", "hold.Until.IsZero() || hold.Until.After(g.now)", "hold.Until.IsZero()"},
-	{"a wait does not subscribe", "service/errands.go", "if e.Look.First {", "if false {"},
-	{"an event is consumed twice", "service/eventwait.go", "max(consumed,", "max(consumed[:0],"},
-	{"a child takes an event that its kin has consumed", "service/eventwait.go", "min(family.Event, w.run.Family.Joined)", `""`},
+	{"a held run trusts an early wake", "service/admission/hold.go", "hold.Until.IsZero() || hold.Until.After(p.now)", "hold.Until.IsZero()"},
+	{"a wait does not subscribe", "service/worker/storeops.go", "if op.Look.First {", "if false {"},
+	{"an event is consumed twice", "service/subject/eventwait.go", "max(consumed,", "max(consumed[:0],"},
+	{"a child takes an event that its kin has consumed", "service/subject/eventwait.go", "min(family.Event, run.Family.Joined)", "family.Event[:0]"},
 	{"a key is renewed after any 4xx", "core/engine/task.go", "if noneActed && ", "if (noneActed || true) && "},
 	{"a crash leaves no doubt about a key", "core/engine/task.go", "if a.again {", "if false {"},
 	{"now() goes on under one key", "core/engine/keyring.go", "s.now = use.Now", "_ = use.Now"},
-	{"a restart forgets how keys were used", "service/inheritance.go", "h.Key = use", "_ = use"},
-	{"a run is retried although it has a successor", "service/successor.go", `if run.Successor != "" {`, "if false {"},
-	{"a bulk job reruns awaited children", "service/successor.go", "action == apitypes.RerunRuns && ", "false && "},
+	{"a restart forgets how keys were used", "service/repeat/inheritance.go", "step.Key = use", "_ = use"},
+	{"a run is retried although it has a successor", "service/control/successors.go", `if run.Successor != "" {`, "if false {"},
+	{"a bulk job reruns awaited children", "service/control/successors.go", "action == apitypes.RerunRuns && ", "false && "},
 	{"a gate that fails stays open", "core/engine/settler.go", "b.Shut = shut.inPlaceOf(b.Shut)", "_ = shut"},
 	{"a race is won past a shut gate", "core/engine/race.go", "if shut == nil {", "if true {"},
-	{"a brief version of a record is dropped", "service/deliver.go", "if !watched {", "if true {"},
-	{"two deliveries race past the dedupe key", "service/admit.go", "Until: now.Add(dedupeWindow)}).If(first)", "Until: now.Add(dedupeWindow * time.Duration(first&0))})"},
-	{"a concurrency limit is off by one", "service/dispatch.go", "len(slots) < place.Limit", "len(slots) <= place.Limit"},
-	{"an ended run keeps its slot", "service/queue.go", "if run.Flow.HasSlot {", "if false {"},
+	{"a brief version of a record is dropped", "service/subject/delivery.go", "if !watched {", "if !watched || true {"},
+	{"two deliveries race past the dedupe key", "service/admission/duplicates.go", "Until: until}).If(k.version)", "Until: until})"},
+	{"a concurrency limit is off by one", "service/admission/dispatch.go", "len(slots) < place.Limit", "len(slots) <= place.Limit"},
+	{"an ended run keeps its slot", "service/runstate/queues.go", "if run.Flow.HasSlot {", "if false {"},
 	{"a commit is not synced", "seam/store/pebble/open.go", "Sync: !options.DisableWAL", "Sync: false"},
-	{"a hold misses the end of its pause", "service/gate.go", "g.batch.add(store.Check(ledger.AnyCopy(ledger.WorkflowKey(run.Workflow)), g.definition.stored))", "_ = store.Check"},
-	{"a pause lets ticks through", "ledger/run.go", "s == FromSchedule || ", ""},
-	{"two workers run one tick", "service/schedule.go", "ledger.Put(ledger.ScheduleKey(d.name), state).If(version)", "ledger.Put(ledger.ScheduleKey(d.name), state)"},
-	{"a late tick counts as downtime", "service/schedule.go", "<= s.config.TickGrace", "<= 0"},
-	{"a record change that is delivered again starts another run", "service/records.go", `deliveryID: "record/" + key + "/" + id, `, ""},
-	{"a record change is dropped if its run cannot be stored", "service/records.go", "return ignoreCallers(err)", "return nil"},
+	{"a hold misses the end of its pause", "service/admission/hold.go", "p.batch.Add(p.definition.Unchanged())", ""},
+	{"a pause lets ticks through", "apitypes/run.go", "s != FromManual && ", "s != FromManual && s != FromSchedule && "},
+	{"two workers run one tick", "service/trigger/schedule.go", "s.Schedule).If(s.version)", "s.Schedule)"},
+	{"a late tick counts as downtime", "service/trigger/schedule.go", "<= ss.TickGrace", "<= 0"},
+	{"a record change that is delivered again starts another run", "service/trigger/record.go", `"record/" + key + "/" + version`, `""`},
+	{"a record change is dropped if its run cannot be stored", "service/trigger/record.go", "return refuse.Ignore(err)", "_ = refuse.Ignore(err)\nreturn nil"},
 }
 
 // plantedOnServer and plantedOnFunctions list the bugs in code that only those hosts run.
@@ -51,12 +51,12 @@ var (
 	plantedOnServer = []bug{
 		{"the local waker sleeps through a wake that is armed meanwhile", "seam/wake/local/timer.go", "min(time.Until(w.armed.peek()), time.Until(sweepAt))", "time.Until(sweepAt)"},
 		{"the local waker forgets a backlog", "seam/wake/local/shares.go", "if w.startIfFree(resumed) {", "if true {"},
-		{"an exclusive server takes a run from its own worker", "service/signals.go", "if s.nudgeLocked(name) {", "if false {"},
-		{"an exclusive server waits out the lease of a dead worker", "service/takeover.go", " && !w.service.config.Exclusive", ""},
+		{"an exclusive server waits out the lease of a dead worker", "service/worker/workers.go", "driven || !ws.config.Exclusive", "driven || true"},
 	}
 	plantedOnFunctions = []bug{
-		{"the driver does not look for a cancel during an attempt", "service/drive.go", "\t\t\t}\n\t\t\twork.Recheck()", "\t\t\t}"},
-		{"the driver ignores its deadline", "service/advance.go", "s.Work(w, deadline)", "s.Work(w, deadline.Add(time.Hour))"},
+		{"a function takes its store for exclusive", "service/worker/workers.go", "driven || !ws.config.Exclusive", "driven"},
+		{"the driver does not look for a cancel during an attempt", "service/worker/driver.go", "until = work.recheckAt", "_ = work.recheckAt"},
+		{"the driver ignores its deadline", "service/worker/driver.go", "ws.Work(w, deadline)", "ws.Work(w, deadline.Add(time.Hour))"},
 	}
 )
 

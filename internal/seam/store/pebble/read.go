@@ -42,7 +42,7 @@ func (s *Store) Range(ctx context.Context, r store.Range) ([]store.Item, error) 
 	in := func(sort string) []byte { return itemKey(store.Key{Partition: r.Partition, Sort: sort}) }
 	from := justAfter(in(r.After))
 	below := endOf(in(r.Prefix))
-	fromFront := r.After < r.Prefix
+	fromFront := r.After == "" || r.After < r.Prefix
 	if fromFront {
 		from = in(stripe.fronts.start(r))
 	}

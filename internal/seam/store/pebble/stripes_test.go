@@ -94,3 +94,24 @@ func TestAQueueIsReadFromItsFirstItemWhereverThatWasPut(t *testing.T) {
 		}
 	}
 }
+
+func TestARangeWithoutAPrefixStartsPastWhatWasDeleted(t *testing.T) {
+	s := mustOpenInMemory(t)
+	all := store.Range{Partition: "held", Limit: 1}
+	key := func(sort string) store.Key { return store.Key{Partition: all.Partition, Sort: sort} }
+	expectFirst := func(want string) {
+		t.Helper()
+		items, err := s.Range(t.Context(), all)
+		if err != nil || len(items) != 1 || items[0].Sort != want {
+			t.Fatalf("the range has %v, want %s; %v", items, want, err)
+		}
+		if start := s.stripes.of(all.Partition).fronts.start(all); start != want {
+			t.Errorf("the next read starts at %q, want %q", start, want)
+		}
+	}
+	mustCommit(t, s, store.Put(store.Item{Key: key("b")}), store.Put(store.Item{Key: key("c")}))
+	mustCommit(t, s, store.Delete(key("b")))
+	expectFirst("c")
+	mustCommit(t, s, store.Put(store.Item{Key: key("a")}))
+	expectFirst("a")
+}

@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -111,6 +112,54 @@ func TestACancelThatLosesRacesIsAuditedOnce(t *testing.T) {
 		r.must(err)
 		if len(trail.Items) != 1 {
 			t.Errorf("the audit trail is %+v, want one entry", trail.Items)
+		}
+	})
+}
+
+// journalReads counts the journal's entries that are read.
+type journalReads struct {
+	store.Store
+	entries atomic.Int64
+}
+
+func (s *journalReads) Range(ctx context.Context, r store.Range) ([]store.Item, error) {
+	items, err := s.Store.Range(ctx, r)
+	if r.Prefix == ledger.EntryPrefix {
+		s.entries.Add(int64(len(items)))
+	}
+	return items, err
+}
+
+func TestAResumedRunDoesNotReadItsWholeJournalAtEachWake(t *testing.T) {
+	withRig(t, func(r *rig) {
+		const items = 300
+		reads := &journalReads{Store: r.config.Store}
+		r.config.Store = reads
+		const source = hooked + `
+steps:
+  - id: before
+    loop: {over: "${{ 1..300 }}", steps: [{id: pay, http: {url: "https://x.test/${{ item % 50 == 0 ? 'refuse' : 'pay' }}"}}]}
+  - id: after
+    needs: [before]
+    loop: {over: "${{ 1..300 }}", steps: [{id: pause, wait: {for: 1m}}]}
+`
+		r.apply(source)
+		id := r.post("w", nil)
+		r.pass(24 * time.Hour)
+		r.expect(id, engine.Failed)
+
+		r.apply(strings.Replace(source, "refuse", "mended", 1))
+		r.must(r.Runs.Resume(r.ctx, id, apitypes.ResumeOptions{Current: true}))
+		reads.entries.Store(0)
+		r.pass(24 * time.Hour)
+		read := reads.entries.Load()
+
+		r.expect(id, engine.Succeeded)
+		if made := len(r.made()); made != items+items/50 {
+			t.Errorf("%d calls were made, want one for each item and one more for each that failed", made)
+		}
+		if read > 5*items {
+			t.Errorf("%d entries were read in %d wakes", read, items)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -34,8 +35,34 @@ type EarlierStep struct {
 	Winner int
 	Shut   bool
 
-	// rejections counts the final 4xx replies in lines that have no Key.
-	rejections int
+	// Rejections counts the final 4xx replies in lines that have no Key.
+	Rejections int
+}
+
+// PathPast is what an Earlier says of one path. Its flags also answer for the paths that go on
+// from it with more indices, so those of "send.3" cover all of "send.3.*".
+type PathPast struct {
+	Step         EarlierStep
+	Progressed   bool
+	MayHaveActed bool
+	WasShut      bool
+}
+
+// PastLayout must be raised whenever PathPast, or how it is worked out, changes, since an archive may store it.
+const PastLayout = 1
+
+// At returns the past of a path.
+func (e *Earlier) At(path string) PathPast {
+	return PathPast{Step: e.Steps[path], Progressed: e.progress[path], MayHaveActed: e.acted[path], WasShut: e.shut[path]}
+}
+
+// Paths returns, in no order, all those whose past is not zero.
+func (e *Earlier) Paths() []string {
+	all := pathSet{}
+	for path := range e.Steps {
+		all.add(path)
+	}
+	return slices.Collect(maps.Keys(all))
 }
 
 // ReadEarlier digests the journal's first entries.
@@ -158,15 +185,4 @@ func (set pathSet) add(path string) {
 			path = path[:dot]
 		}
 	}
-}
-
-// hasLeafOf says whether the set has one of the steps, or any inside them, in the same loop items as the branch.
-// A container does not count by itself.
-func (set pathSet) hasLeafOf(b *Branch, steps []*workflow.Step) bool {
-	return slices.ContainsFunc(steps, func(step *workflow.Step) bool {
-		if isContainer(step) {
-			return set.hasLeafOf(b, stepsOf(step))
-		}
-		return set[b.pathOf(step)]
-	})
 }

@@ -61,8 +61,8 @@ type Archive interface {
 	Scan(from, to int, visit func(number int, e *Entry) error) error
 	// Value returns the data of a stored result, which load computes, so that large ones can be cached.
 	Value(of Result, load func() (any, error)) (any, error)
-	// Earlier returns what ReadEarlier does, so that it can be cached.
-	Earlier(entries int, renamings Renamings) (*Earlier, error)
+	// Past returns what ReadEarlier, of the entries before the state's ResumedAt, has At a path.
+	Past(path string) (PathPast, error)
 	// InheritedKey returns the use of a step's key in the run that this one repeats, which is zero if there is none.
 	InheritedKey(firstPath string) (KeyUse, error)
 	// Calendar returns a calendar as it is now, or nil if there is none.

@@ -12,30 +12,28 @@ type past struct {
 	archive Archive
 	state   *State
 	failed  *firstError
-
-	// earlier is nil until it is needed.
-	earlier *Earlier
 }
-
-// nothingEarlier is the past of a run that was never resumed.
-var nothingEarlier = &Earlier{}
 
 func (p *past) resumed() bool { return p.state.Totals.ResumedAt > 0 }
 
-func (p *past) read() *Earlier {
-	if p.earlier != nil {
-		return p.earlier
-	}
+// at returns the past of a step that lies in the same loop items as the branch. It is zero if the run was never resumed.
+func (p *past) at(b *Branch, step *workflow.Step) PathPast {
 	if !p.resumed() || p.failed.err != nil {
-		return nothingEarlier
+		return PathPast{}
 	}
-	earlier, err := p.archive.Earlier(p.state.Totals.ResumedAt, p.state.Renamings)
-	if err != nil {
-		p.failed.keep(err)
-		return nothingEarlier
-	}
-	p.earlier = earlier
-	return earlier
+	found, err := p.archive.Past(b.pathOf(step))
+	p.failed.keep(err)
+	return found
+}
+
+// anyLeaf says whether the test holds for one of the steps, or any inside them. A container does not count by itself.
+func (p *past) anyLeaf(b *Branch, steps []*workflow.Step, test func(PathPast) bool) bool {
+	return p.resumed() && slices.ContainsFunc(steps, func(step *workflow.Step) bool {
+		if isContainer(step) {
+			return p.anyLeaf(b, stepsOf(step), test)
+		}
+		return test(p.at(b, step))
+	})
 }
 
 // of returns how the branch's present step ended before.
@@ -43,10 +41,7 @@ func (p *past) of(b *Branch) EarlierStep { return p.ofStep(b, b.step()) }
 
 // ofStep returns how a step ended before that lies in the same loop items as the branch.
 func (p *past) ofStep(b *Branch, step *workflow.Step) EarlierStep {
-	if !p.resumed() {
-		return EarlierStep{}
-	}
-	return p.read().Steps[b.pathOf(step)]
+	return p.at(b, step).Step
 }
 
 // inheritedKey returns the use of the present step's key in the run that this one repeats.
@@ -58,18 +53,18 @@ func (p *past) inheritedKey(b *Branch) KeyUse {
 
 // progressed says whether one of the steps, or any inside them, had succeeded.
 func (p *past) progressed(b *Branch, steps ...*workflow.Step) bool {
-	return p.resumed() && p.read().progress.hasLeafOf(b, steps)
+	return p.anyLeaf(b, steps, func(leaf PathPast) bool { return leaf.Progressed })
 }
 
 // mayHaveActed says whether the step, or any inside it, may have had an effect, though it need not have succeeded.
 func (p *past) mayHaveActed(b *Branch, step *workflow.Step) bool {
-	return p.resumed() && p.read().acted.hasLeafOf(b, []*workflow.Step{step})
+	return p.anyLeaf(b, []*workflow.Step{step}, func(leaf PathPast) bool { return leaf.MayHaveActed })
 }
 
 // wasShut says whether a gate among the steps, at any depth, was shut.
 func (p *past) wasShut(b *Branch, steps []*workflow.Step) bool {
 	return slices.ContainsFunc(steps, func(step *workflow.Step) bool {
-		return p.read().shut[b.pathOf(step)] || p.wasShut(b, stepsOf(step))
+		return p.at(b, step).WasShut || p.wasShut(b, stepsOf(step))
 	})
 }
 

@@ -102,13 +102,13 @@ func (e *Earlier) inferKey(line *Line) {
 	if line.Key != nil || line.Attempts <= step.Attempts {
 		return
 	}
-	use := KeyUse{Renewals: step.rejections}
+	use := KeyUse{Renewals: step.Rejections}
 	if step.Key != nil && step.Key.Renewals == use.Renewals {
 		use = *step.Key
 	}
 	use.Reach = max(use.Reach, inferReach(line.Cause))
 	if line.Status == Failed && line.Cause.Status >= 400 && line.Cause.Status < 500 {
-		step.rejections++
+		step.Rejections++
 		if use.Reach != idempotency.MayHaveActed {
 			use = use.Renewed()
 		}
@@ -128,5 +128,5 @@ func inferReach(cause *Cause) idempotency.Reach {
 
 // keyOfUnnotedAttempts is the use of a key under which an open step made attempts without a note of how they went.
 func (s EarlierStep) keyOfUnnotedAttempts() KeyUse {
-	return KeyUse{Renewals: s.rejections, Reach: idempotency.MayHaveActed}
+	return KeyUse{Renewals: s.Rejections, Reach: idempotency.MayHaveActed}
 }

@@ -50,6 +50,8 @@ type archive struct {
 	journal   [][]byte
 	pages     map[string][]byte
 	inherited map[string]engine.KeyUse
+	// earlier is nil until the present worker has asked for the past.
+	earlier *engine.Earlier
 	// reads counts the entries and pages that the engine has read.
 	reads int
 	// broken, unless nil, is the error of every read of the journal.
@@ -84,8 +86,16 @@ func (a *archive) Scan(from, to int, visit func(int, *engine.Entry) error) error
 
 func (a *archive) Value(_ engine.Result, load func() (any, error)) (any, error) { return load() }
 
-func (a *archive) Earlier(entries int, renamings engine.Renamings) (*engine.Earlier, error) {
-	return engine.ReadEarlier(a, entries, renamings)
+func (a *archive) Past(path string) (engine.PathPast, error) {
+	if a.earlier == nil {
+		state := a.state()
+		earlier, err := engine.ReadEarlier(a, state.Totals.ResumedAt, state.Renamings)
+		if err != nil {
+			return engine.PathPast{}, err
+		}
+		a.earlier = earlier
+	}
+	return a.earlier.At(path), nil
 }
 
 func (a *archive) InheritedKey(path string) (engine.KeyUse, error) { return a.inherited[path], nil }
@@ -162,6 +172,7 @@ func start(t *testing.T, document string) *worker {
 // reload takes the run up again from the store. The attempts in flight stay so.
 func (w *worker) reload() {
 	w.state = w.archive.state()
+	w.archive.earlier = nil
 	w.run = engine.Load(engine.Env{
 		Workflow: w.workflow, ID: "run", Logs: workflow.LogsAlways,
 		Keys: engine.Keys{Root: "run"}, Seed: []byte("seed"),

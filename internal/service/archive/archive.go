@@ -23,8 +23,6 @@ const (
 	largeValue = 8 << 10
 	// journalRead is about how many bytes of a journal a worker reads at once.
 	journalRead = value.MaxSize
-	// earlierStepBytes is what one step takes in an engine.Earlier.
-	earlierStepBytes = 250
 )
 
 // Archives opens runs' archives, and has the caches that they share.
@@ -34,7 +32,6 @@ type Archives struct {
 
 	triggers *budget.Cache[string, *Trigger]
 	results  *budget.Cache[place, decoded]
-	earlier  *budget.Cache[place, *engine.Earlier]
 	// credentials has those in the triggers and results, which would take as long to index again as those to read.
 	credentials *budget.Cache[place, *mask.Set]
 }
@@ -57,8 +54,7 @@ func New(s store.Store, calendars *catalog.Calendars, cacheBytes int) *Archives 
 		store:       s,
 		calendars:   calendars,
 		triggers:    budget.NewCache[string](cacheBytes*3/8, func(t *Trigger) int { return triggerBytes(t.Trigger) }),
-		results:     budget.NewCache[place](cacheBytes*3/8, func(d decoded) int { return d.bytes }),
-		earlier:     budget.NewCache[place](cacheBytes/8, func(e *engine.Earlier) int { return earlierStepBytes * len(e.Steps) }),
+		results:     budget.NewCache[place](cacheBytes/2, func(d decoded) int { return d.bytes }),
 		credentials: budget.NewCache[place](cacheBytes/8, (*mask.Set).Bytes),
 	}
 }
@@ -84,13 +80,17 @@ type Archive struct {
 	run     *ledger.Run
 	room    *room.Room
 	trigger *Trigger
+	past    past
 }
 
 // SetContext gives the archive the context of the worker's present step.
 func (a *Archive) SetContext(ctx context.Context) { a.ctx = ctx }
 
 // Forget lets go of what the archive has decoded.
-func (a *Archive) Forget() { a.trigger = nil }
+func (a *Archive) Forget() {
+	a.trigger = nil
+	a.past = past{}
+}
 
 // Page implements engine.Archive.
 func (a *Archive) Page(list string, number int) ([]any, error) {
@@ -132,19 +132,6 @@ func (a *Archive) Value(of engine.Result, load func() (any, error)) (any, error)
 		a.shared.results.Add(key, decoded{data, max(a.room.Kept()-before, size)})
 	}
 	return data, nil
-}
-
-// Earlier implements engine.Archive.
-func (a *Archive) Earlier(entries int, renamings engine.Renamings) (*engine.Earlier, error) {
-	key := place{run: a.run.ID, entry: entries}
-	if earlier, cached := a.shared.earlier.Get(key); cached {
-		return earlier, nil
-	}
-	earlier, err := engine.ReadEarlier(a, entries, renamings)
-	if err == nil && len(earlier.Steps) > 100 {
-		a.shared.earlier.Add(key, earlier)
-	}
-	return earlier, err
 }
 
 // Done digests the whole journal of an ended run.

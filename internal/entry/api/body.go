@@ -85,11 +85,16 @@ func (b jsonBody[T]) read() (body T, err error) {
 	}
 	cause := strings.Replace(err.Error(), "json: unknown field", "unknown key", 1)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		kind, _, _ := strings.Cut(mismatch.Value, " ")
 		// Only the last part of Field is sure to be a key: embedded types are named in it too.
-		cause = mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:] + " cannot be that JSON " + kind
+		key := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
+		cause = wrongType(key, mismatch)
 	}
 	return body, problem.BadRequest("%.200s; send a body such as %s", cause, body.shape())
+}
+
+func wrongType(key string, mismatch *json.UnmarshalTypeError) string {
+	kind, _, _ := strings.Cut(mismatch.Value, " ")
+	return key + " cannot be that JSON " + kind
 }
 
 func (jsonBody[T]) describe(registry huma.Registry) *huma.RequestBody {

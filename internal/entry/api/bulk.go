@@ -16,11 +16,6 @@ func (s *server) bulkRoutes() {
 	handle(s, route{apitypes.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, s.stopBulk)
 }
 
-type bulkFilter struct {
-	RunFilter
-	OlderThan string `json:"older_than,omitempty" doc:"Triggered at least this long ago, such as 30d."`
-}
-
 type bulkRequest struct {
 	Action  string     `json:"action" enum:"cancel,rerun,resume,release"`
 	Filter  bulkFilter `json:"filter,omitempty"`
@@ -36,7 +31,7 @@ func (bulkRequest) shape() string {
 
 func (b bulkRequest) request() (r apitypes.BulkRequest, err error) {
 	r = apitypes.BulkRequest{Action: keyword[apitypes.Action](b.Action), Rate: b.Rate, DryRun: b.DryRun}
-	if r.Filter, err = b.Filter.filter(); err != nil {
+	if r.Filter, err = b.Filter.texts.filter(); err != nil {
 		return r, err
 	}
 	if b.Filter.OlderThan != "" {

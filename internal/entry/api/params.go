@@ -33,6 +33,11 @@ type Paging struct {
 	After string `query:"after" doc:"The next of the answer before."`
 }
 
+// describedQuery is an input that reads some parameters itself, so that huma cannot learn of them from its tags.
+type describedQuery interface {
+	parameters() []*huma.Param
+}
+
 // pageOf cuts a part out of a list that is sorted by name.
 func pageOf[T any](all []T, paging Paging, name func(T) string) apitypes.List[T] {
 	list := apitypes.List[T]{Items: []T{}}

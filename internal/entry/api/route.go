@@ -39,6 +39,9 @@ func handle[I, O any](s *server, rt route, handler func(context.Context, *I) (*O
 		Tags:        []string{strings.Split(path, "/")[2]},
 		Middlewares: huma.Middlewares{s.admit(rt)},
 	}
+	if query, ok := any(new(I)).(describedQuery); ok {
+		op.Parameters = query.parameters()
+	}
 	honourIdempotencyKey(&op)
 	if len(statuses) > 0 {
 		op.DefaultStatus = statuses[0]

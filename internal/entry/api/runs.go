@@ -54,10 +54,10 @@ func (s *server) start(ctx context.Context, in *struct {
 }
 
 func (s *server) listRuns(ctx context.Context, in *struct {
-	RunFilter
+	filterQuery
 	Paging
 }) (*answer[apitypes.List[apitypes.Run]], error) {
-	filter, err := in.filter()
+	filter, err := in.texts.filter()
 	if err != nil {
 		return nil, err
 	}

@@ -6,11 +6,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"bide/internal/apitypes"
 	"bide/internal/base/document"
 	"bide/internal/base/times"
-	"bide/internal/core/engine"
 )
 
 // The entries of this file are what an operator does to workflows and runs.
@@ -145,16 +145,7 @@ func readBulk(r *reader, n document.Node, _ document.Fields) deed {
 	}
 	request.Rate, _ = document.Parsed(f.Get("rate"), parseRate)
 
-	by, filter := f.Get("filter").Fields("workflow", "status", "step", "error", "since", "until", "older_than"), &request.Filter
-	filter.Workflow, _ = by.Get("workflow").Text()
-	filter.Step, _ = by.Get("step").Text()
-	filter.Error, _ = by.Get("error").Text()
-	filter.Since, _ = document.Parsed(by.Get("since"), r.parseMoment)
-	filter.Until, _ = document.Parsed(by.Get("until"), r.parseMoment)
-	request.OlderThan, _ = document.Parsed(by.Get("older_than"), times.ParseDuration)
-	for _, item := range by.Get("status").OneOrMany() {
-		filter.Statuses = append(filter.Statuses, document.Choice(item, engine.RunStatuses...))
-	}
+	request.Filter, request.OlderThan = r.filter(f.Get("filter"))
 	return deed{"bulk " + string(request.Action), func(ctx context.Context, p *player, outcome *Outcome) error {
 		job, err := p.service.Jobs.Start(ctx, request)
 		if err == nil {
@@ -162,6 +153,36 @@ func readBulk(r *reader, n document.Node, _ document.Fields) deed {
 		}
 		return err
 	}}
+}
+
+// filter reads the filter of a bulk job. Its times may be durations after the scenario's start.
+func (r *reader) filter(n document.Node) (filter apitypes.RunFilter, olderThan time.Duration) {
+	var keys []string
+	for _, field := range apitypes.FilterFields {
+		keys = append(keys, field.Name)
+	}
+	f := n.Fields(append(keys, "older_than")...)
+	for _, field := range apitypes.FilterFields {
+		r.filterField(f.Get(field.Name), field, &filter)
+	}
+	olderThan, _ = document.Parsed(f.Get("older_than"), times.ParseDuration)
+	return filter, olderThan
+}
+
+func (r *reader) filterField(n document.Node, field apitypes.FilterField, filter *apitypes.RunFilter) {
+	var texts []string
+	if field.Type == apitypes.FilterChoices {
+		for _, item := range n.OneOrMany() {
+			texts = append(texts, document.Choice(item, field.Options...))
+		}
+	} else if text, ok := n.Text(); ok {
+		texts = []string{text}
+	}
+	for _, text := range texts {
+		if err := field.Read(filter, text, r.parseMoment); err != nil {
+			n.Errorf("%s: %v", n.Name, err)
+		}
+	}
 }
 
 func parseRate(text string) (float64, error) {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 
 	"bide/internal/apitypes"
@@ -15,6 +16,30 @@ type Bulk struct {
 	DryRun  bool            `json:"dry_run,omitempty"`
 	Version string          `json:"version,omitempty"`
 	Rename  Rename          `json:"rename,omitempty"`
+}
+
+// Filter is a run filter in a bulk job's body.
+type Filter apitypes.RunFilter
+
+// MarshalJSON implements json.Marshaler.
+func (f Filter) MarshalJSON() ([]byte, error) {
+	members := map[string]json.RawMessage{}
+	for _, field := range apitypes.FilterFields {
+		texts := field.Write(apitypes.RunFilter(f))
+		if len(texts) == 0 {
+			continue
+		}
+		var err error
+		if field.Type == apitypes.FilterChoices {
+			members[field.Name], err = json.Marshal(texts)
+		} else {
+			members[field.Name], err = json.Marshal(texts[0])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(members)
 }
 
 // Jobs is the part of the API for bulk jobs.

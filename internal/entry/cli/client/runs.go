@@ -5,34 +5,19 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
-	"time"
 
 	"bide/internal/apitypes"
-	"bide/internal/core/engine"
 )
-
-// Filter selects runs. Each zero field selects all.
-type Filter struct {
-	Workflow string          `json:"workflow,omitempty"`
-	Statuses []engine.Status `json:"status,omitempty"`
-	Step     string          `json:"step,omitempty"`
-	Error    string          `json:"error,omitempty"`
-	Since    time.Time       `json:"since,omitzero"`
-	Until    time.Time       `json:"until,omitzero"`
-}
 
 // Runs is the part of the API for single runs and lists of runs.
 type Runs struct{ client *Client }
 
 // List lists runs, newest first.
-func (api Runs) List(f Filter) Pages[apitypes.Run] {
-	r := to(http.MethodGet, "runs").with("workflow", f.Workflow).with("step", f.Step).with("error", f.Error)
-	for _, status := range f.Statuses {
-		r.query.Add("status", string(status))
-	}
-	for name, bound := range map[string]time.Time{"since": f.Since, "until": f.Until} {
-		if !bound.IsZero() {
-			r = r.with(name, bound.Format(time.RFC3339Nano))
+func (api Runs) List(filter apitypes.RunFilter) Pages[apitypes.Run] {
+	r := to(http.MethodGet, "runs")
+	for _, field := range apitypes.FilterFields {
+		for _, text := range field.Write(filter) {
+			r.query.Add(field.Name, text)
 		}
 	}
 	return pages[apitypes.Run](api.client, r)

@@ -19,7 +19,7 @@ func (a *action) inBulk(ctx context.Context, c *client.Client, options client.Ac
 	if err != nil {
 		return err
 	}
-	request := client.Bulk{Action: a.name, Filter: filter, Rate: a.rate, Version: options.Version, Rename: options.Rename, DryRun: true}
+	request := client.Bulk{Action: a.name, Filter: client.Filter(filter), Rate: a.rate, Version: options.Version, Rename: options.Rename, DryRun: true}
 	count, err := c.Jobs.Start(ctx, request)
 	if err == nil {
 		count, err = a.followJob(ctx, c, count)

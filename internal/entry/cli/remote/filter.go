@@ -3,35 +3,68 @@ package remote
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"bide/internal/apitypes"
 	"bide/internal/base/suggest"
 	"bide/internal/base/times"
-	"bide/internal/core/engine"
 	"bide/internal/entry/cli/client"
 	"bide/internal/entry/cli/command"
 	"bide/internal/entry/cli/screen"
 )
 
-// filterFlags is the flags that select runs.
+// filterFlags is the flags that select runs: one for each of apitypes.FilterFields, and --older-than.
 type filterFlags struct {
-	filter                  client.Filter
-	since, until, olderThan string
-	set                     *pflag.FlagSet
+	fields    []*filterFlag
+	olderThan string
+	set       *pflag.FlagSet
+}
+
+// filterFlag is the flag of one field, with what it was given: choices if the field takes those, and otherwise text.
+type filterFlag struct {
+	apitypes.FilterField
+	text    string
+	choices []string
+}
+
+func (f *filterFlag) flagName() string { return strings.ReplaceAll(f.Name, "_", "-") }
+
+// readInto adds what the flag was given to the filter.
+func (f *filterFlag) readInto(filter *apitypes.RunFilter, zone *time.Location) error {
+	parseTime := func(text string) (time.Time, error) {
+		if age, err := times.ParseDuration(text); err == nil && f.FlagTakesAge {
+			return time.Now().UTC().Add(-age), nil
+		}
+		return times.ParseTime(text, zone)
+	}
+	texts := f.choices
+	if f.text != "" {
+		texts = []string{f.text}
+	}
+	for _, text := range texts {
+		if err := f.Read(filter, text, parseTime); err != nil {
+			return command.Usagef("--%s: %w", f.flagName(), err)
+		}
+	}
+	return nil
 }
 
 func (f *filterFlags) addFlags(cmd *cobra.Command) *cobra.Command {
 	f.set = pflag.NewFlagSet("filters", pflag.ContinueOnError)
-	f.set.StringVar(&f.filter.Workflow, "workflow", "", "only runs of the workflow of this `name`")
-	f.set.Var(command.Choices(&f.filter.Statuses, engine.RunStatuses), "status", "only runs of these `statuses`, with commas between them")
-	f.set.StringVar(&f.filter.Step, "step", "", "only runs that failed or are parked at the step of this `id`")
-	f.set.StringVar(&f.filter.Error, "error", "", "only runs with this error code, or this `text` in their reason")
-	f.set.StringVar(&f.since, "since", "", "only runs triggered since this `time`, or within a duration such as 2h")
-	f.set.StringVar(&f.until, "until", "", "only runs triggered before this `time`")
+	for _, field := range apitypes.FilterFields {
+		flag := &filterFlag{FilterField: field}
+		f.fields = append(f.fields, flag)
+		if field.Type == apitypes.FilterChoices {
+			f.set.Var(command.Choices(&flag.choices, field.Options), flag.flagName(), field.FlagHelp)
+		} else {
+			f.set.StringVar(&flag.text, flag.flagName(), "", field.FlagHelp)
+		}
+	}
 	f.set.StringVar(&f.olderThan, "older-than", "", "only runs triggered more than this `duration` ago, such as 30d")
 	cmd.Flags().AddFlagSet(f.set)
 	cmd.MarkFlagsMutuallyExclusive("until", "older-than")
@@ -52,37 +85,43 @@ func (f *filterFlags) given() (some bool, err error) {
 	return some, err
 }
 
-// read takes a time without an offset to be in the zone of the workflow, if one is named.
-func (f *filterFlags) read(ctx context.Context, c *client.Client) (filter client.Filter, err error) {
+// read returns the filter that the flags describe.
+func (f *filterFlags) read(ctx context.Context, c *client.Client) (apitypes.RunFilter, error) {
+	var filter apitypes.RunFilter
 	if _, err := f.given(); err != nil {
 		return filter, err
 	}
-	filter = f.filter
-	zoneName := "UTC"
-	if filter.Workflow != "" && f.since+f.until != "" {
-		if zoneName, err = zoneOf(ctx, c, filter.Workflow); err != nil {
+	zone, err := f.zone(ctx, c)
+	if err != nil {
+		return filter, err
+	}
+	for _, flag := range f.fields {
+		if err := flag.readInto(&filter, zone); err != nil {
 			return filter, err
 		}
 	}
-	zone, err := times.LoadZone(zoneName)
-	if err != nil {
-		return filter, err
+	if f.olderThan != "" {
+		age, err := times.ParseDuration(f.olderThan)
+		if err != nil {
+			return filter, command.Usagef("--older-than: %w", err)
+		}
+		filter.Until = time.Now().UTC().Add(-age)
 	}
-	if ago, notDuration := times.ParseDuration(f.since); notDuration == nil {
-		filter.Since = time.Now().UTC().Add(-ago)
-	} else if filter.Since, err = command.TimeFlag("--since", f.since, zone, time.Time{}); err != nil {
-		return filter, err
-	}
-	if f.olderThan == "" {
-		filter.Until, err = command.TimeFlag("--until", f.until, zone, time.Time{})
-		return filter, err
-	}
-	age, err := times.ParseDuration(f.olderThan)
-	if err != nil {
-		return filter, command.Usagef("--older-than: %w", err)
-	}
-	filter.Until = time.Now().UTC().Add(-age)
 	return filter, nil
+}
+
+// zone is that of a time without an offset: the workflow's if one is named, and otherwise UTC.
+func (f *filterFlags) zone(ctx context.Context, c *client.Client) (*time.Location, error) {
+	workflow := f.set.Lookup("workflow").Value.String()
+	hasTime := slices.ContainsFunc(f.fields, func(flag *filterFlag) bool { return flag.Type == apitypes.FilterTime && flag.text != "" })
+	if workflow == "" || !hasTime {
+		return time.UTC, nil
+	}
+	name, err := zoneOf(ctx, c, workflow)
+	if err != nil {
+		return nil, err
+	}
+	return times.LoadZone(name)
 }
 
 // zoneOf names a workflow's time zone, which is UTC for one that has been deleted.

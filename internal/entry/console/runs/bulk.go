@@ -23,7 +23,7 @@ func countBulk(r *page.Request) error {
 	if err != nil {
 		return problem.BadRequest("%v", err)
 	}
-	filter, err := readFilter(r, r.Field("workflow"), zone).filter()
+	filter, err := readFilter(r, zone).filter()
 	if err != nil {
 		return err
 	}

@@ -1,15 +1,13 @@
 package runs
 
 import (
-	"cmp"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/a-h/templ"
 
 	"bide/internal/apitypes"
-	"bide/internal/base/times"
-	"bide/internal/core/engine"
 	"bide/internal/entry/api/problem"
 	"bide/internal/entry/console/page"
 )
@@ -20,61 +18,39 @@ const (
 	searchTime = 2 * time.Second
 )
 
-// filterForm is a filter as it was typed. Its times are in Zone.
-type filterForm struct {
-	Workflow, Status, Step, Error, Since, Until string
-	Zone                                        *time.Location
-}
-
-func readFilter(r *page.Request, workflow string, zone *time.Location) filterForm {
-	return filterForm{workflow, r.Field("status"), r.Field("step"), r.Field("error"), r.Field("since"), r.Field("until"), zone}
-}
-
-func (f filterForm) pairs() []string {
-	return []string{"workflow", f.Workflow, "status", f.Status, "step", f.Step, "error", f.Error, "since", f.Since, "until", f.Until}
-}
-
-func (f filterForm) filter() (apitypes.RunFilter, error) {
-	filter := apitypes.RunFilter{Workflow: f.Workflow, Step: f.Step, Error: f.Error}
-	if f.Status != "" {
-		filter.Statuses = []engine.Status{engine.Status(f.Status)}
-	}
-	for bound, text := range map[*time.Time]string{&filter.Since: f.Since, &filter.Until: f.Until} {
-		var err error
-		if text != "" {
-			*bound, err = times.ParseTime(text, f.Zone)
-		}
-		if err != nil {
-			return filter, problem.BadRequest("%v", err)
-		}
-	}
-	return filter, nil
-}
-
 // listing is a page of the history.
 type listing struct {
 	apitypes.List[apitypes.Run]
 	form filterForm
-	// path is the page's own, and inTab says that it is a workflow's.
-	path  string
+	// path is the page's own.
+	path string
+	// inTab says that the page is a tab of one workflow.
 	inTab bool
-	// first says that it has the newest runs, and so is kept fresh.
+	// first says that the page has the newest runs, and so refreshes itself.
 	first   bool
 	bulk    []apitypes.Action
 	problem *problem.Error
 }
 
+// fields returns those that the form offers. On a workflow's tab, the workflow is fixed.
+func (l listing) fields() []apitypes.FilterField {
+	return slices.DeleteFunc(slices.Clone(apitypes.FilterFields), func(field apitypes.FilterField) bool {
+		return l.inTab && field.Name == workflowField
+	})
+}
+
 func (l listing) filtered() bool {
-	f := l.form
-	return cmp.Or(f.Status, f.Step, f.Error, f.Since, f.Until) != "" || !l.inTab && f.Workflow != ""
+	return slices.ContainsFunc(l.fields(), func(field apitypes.FilterField) bool { return l.form.typed[field.Name] != "" })
 }
 
 func (l *listing) search(r *page.Request, filter apitypes.RunFilter) error {
 	l.Next = r.Field("after")
 	l.first = l.Next == ""
-	for start := time.Now(); ; {
+	start := time.Now()
+	for {
 		part, err := r.Service.History.Runs(r.Context(), filter, l.Next, pageSize)
-		l.Items, l.Next = append(l.Items, part.Items...), part.Next
+		l.Items = append(l.Items, part.Items...)
+		l.Next = part.Next
 		if err != nil || l.first || l.Next == "" || len(l.Items) >= pageSize || time.Since(start) > searchTime {
 			return err
 		}
@@ -97,7 +73,8 @@ func (l listing) render(r *page.Request, draw func(listing) templ.Component) err
 }
 
 func showHistory(r *page.Request) error {
-	return listing{form: readFilter(r, r.Field("workflow"), time.UTC), path: page.URL(r.Context(), "runs")}.render(r, historyPage)
+	l := listing{form: readFilter(r, time.UTC), path: page.URL(r.Context(), "runs")}
+	return l.render(r, historyPage)
 }
 
 func showWorkflowHistory(r *page.Request) error {
@@ -105,7 +82,9 @@ func showWorkflowHistory(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	l := listing{form: readFilter(r, w.Name, w.Compiled.Zone), path: page.URL(r.Context(), "workflows", w.Name, "runs"), inTab: true}
+	form := readFilter(r, w.Compiled.Zone)
+	form.typed[workflowField] = w.Name
+	l := listing{form: form, path: page.URL(r.Context(), "workflows", w.Name, "runs"), inTab: true}
 	return l.render(r, func(l listing) templ.Component { return historyTab(w, l) })
 }
 

@@ -91,7 +91,8 @@ func (h *functions) mayCrash(p *process) {
 // invoke calls a worker. Lambda may try again after an error, and else the sweep does.
 func (h *functions) invoke(armed wake.Wake) {
 	w, p := h.w, h.takeProcess()
-	began, deadline := w.now, w.now.Add(pick(w.Rand, shortDeadline, longDeadline))
+	p.calledAt = w.now
+	deadline := w.now.Add(pick(w.Rand, shortDeadline, longDeadline))
 	ended := false
 	h.serve(p, armed.Key.Partition, func(ctx context.Context, _ *service.Service) error {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
@@ -108,7 +109,7 @@ func (h *functions) invoke(armed wake.Wake) {
 		if ended {
 			return
 		}
-		if p.stalledUntil.Before(began) {
+		if p.stalledUntil.Before(p.calledAt) {
 			w.fail("the worker of %s did not hand over before its deadline", armed.Key.Partition)
 		}
 		w.saw("killed at the deadline")

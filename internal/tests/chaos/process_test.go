@@ -33,6 +33,8 @@ type process struct {
 	kill context.CancelFunc
 	// stalledUntil is the end of the latest stall of any of its workers.
 	stalledUntil time.Time
+	// calledAt is when a function was last called for a wake, and answeredAt when the process last got an attempt's answer.
+	calledAt, answeredAt time.Time
 	// These are the host's chances to crash the process: when the store has acted and not yet answered, and when the provider has.
 	afterUse, afterSend func()
 }
@@ -148,11 +150,13 @@ func (p *process) Perform(ctx context.Context, request workflow.Call) engine.Out
 		w := p.b.w
 		sentAt := w.now
 		w.log("%s attempts %s %s", p.name, run, path)
+		p.checkTimeLeft(ctx, run, path)
 		outcome, took := w.send(run, path, w.witness.nextAttempt(run, path), request)
 		p.afterSend()
 		w.after(took, "answer "+run+" "+path, func() {
 			if ctx.Err() == nil {
 				p.checkStillWanted(run, path, sentAt)
+				p.answeredAt = w.now
 				answer <- outcome
 			} else if !p.dead() {
 				w.saw("attempt cut off")
@@ -164,6 +168,17 @@ func (p *process) Perform(ctx context.Context, request workflow.Call) engine.Out
 		return outcome
 	case <-ctx.Done():
 		return engine.Outcome{Failure: &engine.Failure{Code: "no_answer", Message: "was cut off", Transient: true}}
+	}
+}
+
+// checkTimeLeft fails the seed if a worker begins an attempt that its deadline could cut off. Its first attempts are always made.
+func (p *process) checkTimeLeft(ctx context.Context, run, path string) {
+	deadline, bounded := ctx.Deadline()
+	if !bounded || !p.answeredAt.After(p.calledAt) || p.stalledUntil.After(p.calledAt) {
+		return
+	}
+	if left := deadline.Sub(p.b.w.now); left < attemptTimeout-readingTime {
+		p.b.w.fail("step %s of run %s was attempted only %s before its worker's deadline", path, run, left)
 	}
 }
 

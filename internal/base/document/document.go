@@ -43,34 +43,54 @@ func Split(file string, data []byte) ([]*Document, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
 
 	var documents []*Document
-	var start, offset, firstLine, line int
-	hasContent := false
-	cut := func() {
-		if hasContent {
-			source := text[start:offset]
-			if rest, marked := strings.CutPrefix(source, "---\n"); marked {
-				source, firstLine = rest, firstLine+1
-			}
-			documents = append(documents, &Document{Source: withBreaksEscaped(source), file: file, firstLine: firstLine})
+	for _, s := range sectionsOf(text) {
+		if s.hasContent {
+			documents = append(documents, s.document(file, text))
 		}
-		start, firstLine, hasContent = offset, line, false
 	}
-	marked := false
-	for current := range strings.Lines(text) {
-		if startMarker.MatchString(current) {
-			if hasContent || marked {
-				cut()
-			}
-			marked = true
-		}
-		hasContent = hasContent || !filler.MatchString(current)
-		offset, line = offset+len(current), line+1
-	}
-	cut()
 	if len(documents) == 0 {
 		return nil, Problems{{File: file, Line: 1, Column: 1, Message: "the file holds no document"}}
 	}
 	return documents, nil
+}
+
+// section is the part of a file from one "---" to the next.
+type section struct {
+	start, end int
+	// firstLine is how many lines of the file come before it.
+	firstLine  int
+	hasContent bool
+}
+
+// sectionsOf cuts text before each "---". Comments and directives above the first one stay with what follows it.
+func sectionsOf(text string) []section {
+	var sections []section
+	var current section
+	seenMarker := false
+	lines := 0
+	for line := range strings.Lines(text) {
+		if startMarker.MatchString(line) {
+			if current.hasContent || seenMarker {
+				sections = append(sections, current)
+				current = section{start: current.end, end: current.end, firstLine: lines}
+			}
+			seenMarker = true
+		}
+		current.hasContent = current.hasContent || !filler.MatchString(line)
+		current.end += len(line)
+		lines++
+	}
+	return append(sections, current)
+}
+
+func (s section) document(file, text string) *Document {
+	d := &Document{file: file, firstLine: s.firstLine}
+	source, marked := strings.CutPrefix(text[s.start:s.end], "---\n")
+	if marked {
+		d.firstLine++
+	}
+	d.Source = withBreaksEscaped(source)
+	return d
 }
 
 // One is Split for text that must hold exactly one document.
@@ -80,7 +100,7 @@ func One(file string, data []byte) (*Document, error) {
 		return nil, err
 	}
 	if len(documents) > 1 {
-		documents[1].report(1, 1, false, "a second document starts here; send one at a time")
+		documents[1].report(1, 1, "a second document starts here; send one at a time")
 		return nil, documents[1].problems
 	}
 	return documents[0], nil
@@ -112,28 +132,31 @@ func (d *Document) Parse(maxSize int) (Node, bool) {
 	if tree.Kind == yaml.DocumentNode {
 		root = tree.Content[0]
 		// The comments around the document stay with its root, for Node.YAML.
-		root.HeadComment, root.FootComment = tree.HeadComment+root.HeadComment, root.FootComment+tree.FootComment
+		root.HeadComment = tree.HeadComment + root.HeadComment
+		root.FootComment += tree.FootComment
 	}
-	switch room := maxSize; {
+	room := maxSize
+	switch {
 	case fits(root, &room, maxNesting):
 		return d.node(root, ""), true
 	case room < 0:
 		d.refuseSize(maxSize, " once its aliases expand")
 	default:
-		d.report(1, 1, false, fmt.Sprintf("the document is nested more than %d deep, or an alias contains itself", maxNesting))
+		d.report(1, 1, fmt.Sprintf("the document is nested more than %d deep, or an alias contains itself", maxNesting))
 	}
 	return Node{}, false
 }
 
 func (d *Document) refuseSize(maxSize int, when string) {
-	d.report(1, 1, false, fmt.Sprintf("the document is larger than the limit of %d KB%s", maxSize>>10, when))
-	d.problems[0].TooLarge = true
+	message := fmt.Sprintf("the document is larger than the limit of %d KB%s", maxSize>>10, when)
+	d.add(Problem{Line: 1, Column: 1, Message: message, TooLarge: true})
 }
 
 // fits walks the tree as its aliases expand, and stops as soon as room or depth runs out.
 func fits(n *yaml.Node, room *int, depth int) bool {
 	n = resolved(n)
-	if *room -= max(1, len(n.Value)); *room < 0 || depth == 0 {
+	*room -= max(1, len(n.Value))
+	if *room < 0 || depth == 0 {
 		return false
 	}
 	for _, child := range n.Content {
@@ -146,18 +169,19 @@ func fits(n *yaml.Node, room *int, depth int) bool {
 
 func (d *Document) reportSyntax(err error) {
 	if notJSON, ok := errors.AsType[*jsonError](err); ok {
-		d.report(notJSON.line, notJSON.column, false, notJSON.Error())
+		d.report(notJSON.line, notJSON.column, notJSON.Error())
 		return
 	}
 	var syntax *yaml.LoadError
 	if !errors.As(err, &syntax) {
-		d.report(1, 1, false, "invalid YAML: "+err.Error())
+		d.report(1, 1, "invalid YAML: "+err.Error())
 		return
 	}
 	line, column := syntax.Mark.Line, syntax.Mark.Column
 	if line == 0 { // the reader knows only the offset of a bad byte
 		before := d.Source[:min(syntax.Mark.Index, len(d.Source))]
-		line, column = 1+strings.Count(before, "\n"), len(before)-strings.LastIndexByte(before, '\n')
+		line = 1 + strings.Count(before, "\n")
+		column = len(before) - strings.LastIndexByte(before, '\n')
 	}
 	message := "invalid YAML: " + syntax.Message
 	switch text := d.line(line); {
@@ -174,19 +198,28 @@ func (d *Document) reportSyntax(err error) {
 	case strings.Contains(text, "${{"):
 		message += `; put quotes around a value that holds ${{ }} inside { } or [ ], or that holds ": "`
 	}
-	d.report(line, column, false, message)
+	d.report(line, column, message)
 }
 
 // line returns a line of the source, counted from 1.
 func (d *Document) line(number int) string {
 	for text := range strings.Lines(d.Source) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return text
 		}
 	}
 	return ""
 }
 
-func (d *Document) report(line, column int, warning bool, message string) {
-	d.problems = append(d.problems, Problem{File: d.file, Line: d.firstLine + line, Column: column, Message: message, Warning: warning})
+// report adds an error at a place in Source.
+func (d *Document) report(line, column int, message string) {
+	d.add(Problem{Line: line, Column: column, Message: message})
+}
+
+// add takes a problem whose line counts from the start of Source, and places it in the file.
+func (d *Document) add(p Problem) {
+	p.File = d.file
+	p.Line += d.firstLine
+	d.problems = append(d.problems, p)
 }

@@ -27,17 +27,14 @@ func (p Path) String() string { return strings.Join(p, ".") }
 // Draft is a document that is being edited, and need not be valid. Each change touches only its own lines,
 // and nothing changes through an anchor. After an error the draft must not be used.
 type Draft struct {
-	text string
-	// tree is root with the comments around it. Their nodes know where in text they start.
+	layout
+	// tree is root with the comments around it. Their nodes know where in the text they start.
 	tree, root *yaml.Node
-	lineStarts []int
 
 	// sent is the text as it came, until the first change.
 	sent      string
 	firstLine int
 	maxSize   int
-	// jsonIndent is how a document that came as JSON is indented.
-	jsonIndent *string
 }
 
 var errLayout = errors.New("this cannot be changed in place; edit the YAML itself")
@@ -61,7 +58,9 @@ func openDraft(doc *Document, text string, maxSize int) (*Draft, error) {
 		return nil, err
 	}
 	d := &Draft{sent: text, firstLine: doc.firstLine, maxSize: maxSize}
-	d.text, d.tree, d.root, d.lineStarts = doc.Source, root.yaml, root.yaml, lineStarts(doc.Source)
+	d.setText(doc.Source)
+	d.tree = root.yaml
+	d.root = root.yaml
 	if len(d.root.Content) > 0 && json.Valid([]byte(d.text)) {
 		d.jsonIndent = new(d.indent(d.root.Content[0]))
 	}
@@ -85,35 +84,45 @@ func (d *Draft) load(text string) error {
 	if err != nil {
 		return err
 	}
-	d.text, d.tree, d.root, d.lineStarts = text, tree, tree, lineStarts(text)
+	d.setText(text)
+	d.tree = tree
+	d.root = tree
 	if tree.Kind == yaml.DocumentNode {
 		d.root = tree.Content[0]
 	}
 	return nil
 }
 
-// settle takes the text, which is to read as the tree that the caller has changed.
-// A rare layout, for which it does not, gives way to the standard one.
+// settle ends a change that the caller has made twice: to the tree, and to a copy of the text.
+// It keeps that text if it reads as the tree. With a rare layout it does not, and the tree is written out in the standard one.
 func (d *Draft) settle(text string) error {
 	tree, want := d.tree, d.root
-	if d.sent = ""; d.load(text) == nil && same(d.root, want) {
+	d.sent = ""
+	if d.load(text) == nil && same(d.root, want) {
 		return nil
 	}
-	if standard, err := dump(tree); err == nil && d.load(string(standard)) == nil && same(d.root, want) {
+	standard, err := dump(tree)
+	if err == nil && d.load(string(standard)) == nil && same(d.root, want) {
 		return nil
 	}
 	return errLayout
 }
 
-// finish ends a change: JSON stays JSON, and the document within its limit.
+// finish follows a change, whose error it passes on. It keeps JSON as JSON, and the document within its limit.
 func (d *Draft) finish(err error) error {
-	if err == nil && d.jsonIndent != nil && !json.Valid([]byte(d.text)) {
-		err = d.load(jsonText(d.root, "", cmp.Or(*d.jsonIndent, "  ")) + "\n")
+	if err != nil {
+		return err
 	}
-	if room := d.maxSize; err == nil && (len(d.text) > room || !fits(d.root, &room, maxNesting)) {
+	if d.jsonIndent != nil && !json.Valid([]byte(d.text)) {
+		if err := d.load(jsonText(d.root, "", cmp.Or(*d.jsonIndent, "  ")) + "\n"); err != nil {
+			return err
+		}
+	}
+	room := d.maxSize
+	if len(d.text) > d.maxSize || !fits(d.root, &room, maxNesting) {
 		return errors.New("the document would be nested too deep, or larger than the limit of " + strconv.Itoa(d.maxSize>>10) + " KB")
 	}
-	return err
+	return nil
 }
 
 func same(a, b *yaml.Node) bool {

@@ -20,13 +20,16 @@ func (d *Draft) set(path Path, v Value, order Order) error {
 	}
 	depth := min(len(trail), len(path)) - 1
 	// What is no mapping, or an empty one, is replaced as a whole.
-	if at := trail[depth]; depth > 0 && trail[depth-1].Kind == yaml.MappingNode && (at.Kind != yaml.MappingNode || len(at.Content) == 0) {
+	at := trail[depth]
+	hasEntries := at.Kind == yaml.MappingNode && len(at.Content) > 0
+	if !hasEntries && depth > 0 && trail[depth-1].Kind == yaml.MappingNode {
 		depth--
 	}
 	if trail[depth].Kind != yaml.MappingNode {
 		return errLayout
 	}
-	if v = v.within(path[depth+1:]); v.hasComments() {
+	v = v.within(path[depth+1:])
+	if v.hasComments() {
 		if err := d.unfold(path[:depth]); err != nil {
 			return err
 		}
@@ -44,14 +47,24 @@ func (d *Draft) put(mapping *yaml.Node, key string, v Value, order []string) err
 		mapping.Content[index+1] = v.node
 		return d.settle(text)
 	}
-	index := len(mapping.Content)
-	for rank := slices.Index(order, key); rank >= 0 && index > 0 && slices.Index(order, mapping.Content[index-2].Value) > rank; {
-		index -= 2
-	}
+	index := placeInOrder(mapping, key, order)
 	entry := v.under(key)
 	text := d.inserted(mapping, index, entry)
 	mapping.Content = slices.Insert(mapping.Content, index, entry.node.Content...)
 	return d.settle(text)
+}
+
+// placeInOrder returns the index in mapping.Content for a new key: before the last keys that order puts after it.
+func placeInOrder(mapping *yaml.Node, key string, order []string) int {
+	index := len(mapping.Content)
+	rank := slices.Index(order, key)
+	if rank < 0 {
+		return index
+	}
+	for index > 0 && slices.Index(order, mapping.Content[index-2].Value) > rank {
+		index -= 2
+	}
+	return index
 }
 
 // Unset removes a key with its value, if it is there: from its mapping, and from what a "<<" merges into that.
@@ -85,8 +98,9 @@ func (d *Draft) removeEntry(path Path) error {
 	if mapping.Kind != yaml.MappingNode {
 		return errLayout
 	}
-	// What is left of a mapping moves up beside its key, unless a comment stands between them.
-	if len(mapping.Content) == 2 && mapping.Content[0].HeadComment == "" && last > 0 && trail[last-1].Kind == yaml.MappingNode {
+	// A mapping that loses its only entry becomes {} beside its key, unless a comment stands between them.
+	isUnderKey := last > 0 && trail[last-1].Kind == yaml.MappingNode
+	if isUnderKey && len(mapping.Content) == 2 && mapping.Content[0].HeadComment == "" {
 		return d.set(path[:last], valueOf(&yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}), nil)
 	}
 	index := indexOf(mapping, path[last])

@@ -19,40 +19,18 @@ type Item struct {
 // NewItem makes an item of a value.
 func NewItem(v Value) Item { return Item{node: v.node, lines: "- " + indented(v.text, 2)[2:] + "\n"} }
 
-// extent is where an item of a block list lies: the comments above it, its dash's line, and the line after it.
-type extent struct{ above, dash, end, indent int }
-
-func (d *Draft) extentOf(key, list *yaml.Node, index int) extent {
-	x := extent{dash: d.lineStart(list.Content[index])}
-	for x.dash > 0 && !strings.HasPrefix(strings.TrimLeft(d.text[x.dash:], " "), "-") {
-		x.dash = d.lineAround(x.dash - 1)
-	}
-	x.indent = indentOf(d.text[x.dash:])
-	x.end = min(d.entryEnd(list.Content[index], x.indent)+1, len(d.text))
-	previous := d.past(restOfLine, d.start(key))
-	if index > 0 {
-		previous = d.entryEnd(list.Content[index-1], x.indent)
-	}
-	for x.above = x.dash; x.above-1 > previous; {
-		line := d.lineAround(x.above - 1)
-		if strings.TrimSpace(d.text[line:x.above]) == "" {
-			break
-		}
-		x.above = line
-	}
-	return x
-}
-
 // list returns the list under a key, in block style unless it is empty, and that key.
 func (d *Draft) list(path Path) (key, list *yaml.Node, err error) {
-	if _, err = d.reach(path); err == nil {
-		err = d.unfold(path)
-	}
-	if err == nil && !strings.HasSuffix(d.text, "\n") {
-		err = d.settle(d.text + "\n")
-	}
-	if err != nil {
+	if _, err := d.reach(path); err != nil {
 		return nil, nil, err
+	}
+	if err := d.unfold(path); err != nil {
+		return nil, nil, err
+	}
+	if !strings.HasSuffix(d.text, "\n") {
+		if err := d.settle(d.text + "\n"); err != nil {
+			return nil, nil, err
+		}
 	}
 	trail := d.trail(path)
 	if len(trail) <= len(path) || trail[len(path)].Kind != yaml.SequenceNode || trail[len(path)-1].Kind != yaml.MappingNode {
@@ -63,15 +41,23 @@ func (d *Draft) list(path Path) (key, list *yaml.Node, err error) {
 }
 
 // Cut takes an item out of its list, with the comments above it.
-func (d *Draft) Cut(path Path) (Item, error) { return d.cut(path, false) }
+func (d *Draft) Cut(path Path) (Item, error) { return d.cut(path, takeComments) }
 
 // Delete removes an item. The comments above it stay, since they may head more than this item.
 func (d *Draft) Delete(path Path) error {
-	_, err := d.cut(path, true)
+	_, err := d.cut(path, leaveComments)
 	return err
 }
 
-func (d *Draft) cut(path Path, leaveComments bool) (Item, error) {
+// commentsAbove says what becomes of the comments above an item that leaves its list.
+type commentsAbove int
+
+const (
+	takeComments commentsAbove = iota
+	leaveComments
+)
+
+func (d *Draft) cut(path Path, comments commentsAbove) (Item, error) {
 	if _, err := d.detach(path); err != nil {
 		return Item{}, err
 	}
@@ -86,14 +72,15 @@ func (d *Draft) cut(path Path, leaveComments bool) (Item, error) {
 	x := d.extentOf(key, list, index)
 	item := Item{list.Content[index], indented(d.text[x.above:x.dash], -x.indent), indented(d.text[x.dash:x.end], -x.indent)}
 	before, after := d.text[:x.above], d.text[x.end:]
-	if leaveComments && item.above != "" {
+	if comments == leaveComments && item.above != "" {
 		before = d.text[:x.dash] + "\n"
 	}
 	// Of the empty lines on both sides, one stays.
 	if strings.HasPrefix(after, "\n") && (strings.HasSuffix(before, "\n\n") || index == 0 && len(list.Content) > 1) {
 		after = after[1:]
 	}
-	if list.Content = slices.Delete(list.Content, index, index+1); len(list.Content) == 0 {
+	list.Content = slices.Delete(list.Content, index, index+1)
+	if len(list.Content) == 0 {
 		at := d.past(properties, d.past(colon, d.end(key)))
 		before = before[:at] + " []" + before[at:]
 	}
@@ -123,8 +110,10 @@ func (d *Draft) Paste(path Path, index int, item Item) error {
 		if len(list.Content) > 1 && strings.HasSuffix(d.text[:d.extentOf(key, list, 1).above], "\n\n") {
 			gap = "\n"
 		}
-		if text = d.with(x.end, gap+indented(lines, x.indent)); index == 0 {
+		if index == 0 {
 			text = d.with(x.above, indented(lines, x.indent)+gap)
+		} else {
+			text = d.with(x.end, gap+indented(lines, x.indent))
 		}
 	}
 	list.Style &^= yaml.FlowStyle
@@ -163,6 +152,6 @@ func (d *Draft) replaceItems(path Path, items []*yaml.Node) error {
 
 // canonical is the same text for nodes that read as the same JSON.
 func canonical(n *yaml.Node) string {
-	encoded, _ := value.Encode(new(Document).node(n, "").JSON()) // what was read as JSON can be written so
+	encoded, _ := value.Encode(unreported(n).JSON()) // what was read as JSON can be written so
 	return string(encoded)
 }

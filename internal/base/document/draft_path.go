@@ -44,21 +44,28 @@ func (d *Draft) trail(path Path) []*yaml.Node {
 }
 
 // reach is trail, once nothing along the path is shared with another place by an alias or a "<<".
-func (d *Draft) reach(path Path) (trail []*yaml.Node, err error) {
+func (d *Draft) reach(path Path) ([]*yaml.Node, error) {
 	for range maxNesting {
-		trail = d.trail(path)
+		trail := d.trail(path)
 		at := trail[len(trail)-1]
 		shared := d.aliases(func(alias *yaml.Node) bool { return alias == at || slices.Contains(trail, alias.Alias) })
 		if len(shared) > 0 {
-			err = d.unshare(shared)
-		} else if len(trail) > len(path) {
-			return trail, nil
-		} else if merged := new(Document).node(at, "").At(path[len(trail)-1]); merged.Present() {
-			err = d.put(at, path[len(trail)-1], valueOf(expanded(merged.yaml)), nil)
-		} else {
+			if err := d.unshare(shared); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if len(trail) > len(path) {
 			return trail, nil
 		}
-		if err != nil {
+
+		// The next key is not written here. If a "<<" merges it in, its value is written out.
+		key := path[len(trail)-1]
+		merged := unreported(at).At(key)
+		if !merged.Present() {
+			return trail, nil
+		}
+		if err := d.put(at, key, valueOf(expanded(merged.yaml)), nil); err != nil {
 			return nil, err
 		}
 	}
@@ -114,14 +121,16 @@ func (d *Draft) unfold(path Path) error {
 	outer := trail[first]
 	from, to := d.start(outer), d.end(outer)
 	for _, n := range trail[first:] {
-		// A block has no line of its own for a comment to end.
-		n.Style, n.HeadComment, n.LineComment = n.Style&^yaml.FlowStyle, strings.TrimSpace(n.HeadComment+"\n"+n.LineComment), ""
+		n.Style &^= yaml.FlowStyle
+		// A block has no closing bracket for a comment to follow, so the comment moves above it.
+		n.HeadComment = strings.TrimSpace(n.HeadComment + "\n" + n.LineComment)
+		n.LineComment = ""
 	}
 	if first == 0 {
 		return d.settle("")
 	}
 	bare := *outer
-	bare.HeadComment, bare.LineComment, bare.FootComment = "", "", ""
+	dropComments(&bare)
 	lines := valueOf(&bare).text
 	if parent := trail[first-1]; parent.Kind == yaml.MappingNode {
 		key := parent.Content[child(parent, path[first-1])-1]

@@ -15,7 +15,7 @@ type Value struct {
 }
 
 func valueOf(n *yaml.Node) Value {
-	text, _ := dump(n) // text that is missing fails the draft's check
+	text, _ := dump(n) // an error leaves the text empty, which settle then refuses
 	return Value{n, strings.TrimSuffix(string(text), "\n")}
 }
 
@@ -108,7 +108,7 @@ func (d *Draft) YAMLAt(path Path) string {
 		}
 	}
 	bare := expanded(found.yaml)
-	bare.HeadComment, bare.LineComment, bare.FootComment = "", "", ""
+	dropComments(bare)
 	return valueOf(bare).text
 }
 

@@ -71,7 +71,9 @@ func nodeOf(v any, order []string) *yaml.Node {
 			n.Content = append(n.Content, nodeOf(item, order))
 		}
 	case string:
-		if n.Tag, n.Value = "!!str", v; strings.Contains(v, "\n") || number.MatchString(v) {
+		n.Tag = "!!str"
+		n.Value = v
+		if strings.Contains(v, "\n") || number.MatchString(v) {
 			n.Style = yaml.DoubleQuotedStyle
 		}
 	case nil:

@@ -44,6 +44,3 @@ func (n Node) Size() int {
 	fits(n.yaml, &room, maxNesting)
 	return math.MaxInt - room
 }
-
-// Failed says whether an error has been reported anywhere in the value's document.
-func (n Node) Failed() bool { return n.doc.problems.Err() != nil }

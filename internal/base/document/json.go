@@ -42,7 +42,8 @@ func load(text string) (*yaml.Node, error) {
 	var notJSON *jsonError
 	if !strings.ContainsAny(text, oddBreaks) {
 		var root *yaml.Node
-		if root, notJSON = loadJSON(text); notJSON == nil {
+		root, notJSON = loadJSON(text)
+		if notJSON == nil {
 			return root, nil
 		}
 	}

@@ -25,7 +25,8 @@ func (n Node) Pairs() []Pair {
 	lines := map[string]int{}
 	for entry := range slices.Chunk(n.yaml.Content, 2) {
 		key := n.doc.node(entry[0], "a key of "+n.subject())
-		switch first, repeated := lines[key.yaml.Value]; {
+		first, repeated := lines[key.yaml.Value]
+		switch {
 		case !key.IsScalar():
 			key.Errorf(`%s must be plain text; to pipe a value in, write "${{ … }}"`, key.Name)
 		case key.yaml.ShortTag() == "!!merge":

@@ -2,7 +2,6 @@ package document
 
 import (
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -13,12 +12,15 @@ func (n Node) At(path ...string) Node {
 		if !n.Present() {
 			break
 		}
-		if index := child(n.yaml, key); index >= 0 {
+		index := child(n.yaml, key)
+		switch {
+		case index >= 0:
 			n = n.doc.node(n.yaml.Content[index], "")
-		} else if !n.IsMapping() || indexOf(n.yaml, "<<") < 0 {
+		case n.IsMapping() && indexOf(n.yaml, "<<") >= 0:
+			merged := unreported(n.yaml).Field(key)
+			n = Node{site: site{doc: n.doc, yaml: merged.yaml}}
+		default:
 			return Node{}
-		} else {
-			n = Node{doc: n.doc, yaml: new(Document).node(n.yaml, "").Field(key).yaml}
 		}
 	}
 	return n
@@ -53,7 +55,7 @@ func (n Node) PathAt(line, column int) Path {
 			stride = 2
 		}
 		found := -1
-		for i := 0; i < len(at.Content) && (at.Content[i].Line < line || at.Content[i].Line == line && at.Content[i].Column <= column); i += stride {
+		for i := 0; i < len(at.Content) && startsBy(at.Content[i], line, column); i += stride {
 			found = i
 		}
 		if found < 0 {
@@ -69,22 +71,20 @@ func (n Node) PathAt(line, column int) Path {
 	return path
 }
 
-// LastLine is the line of the last value inside this one.
-func (n Node) LastLine() int {
-	last := n.yaml
-	for len(last.Content) > 0 {
-		last = last.Content[len(last.Content)-1]
-	}
-	line := n.doc.firstLine + last.Line
-	if last.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
-		line += strings.Count(last.Value, "\n")
-	}
-	return line
+// startsBy says whether a node starts at or before a place.
+func startsBy(n *yaml.Node, line, column int) bool {
+	return n.Line < line || n.Line == line && n.Column <= column
 }
+
+// unreported returns a node whose problems go nowhere.
+func unreported(n *yaml.Node) Node { return new(Document).node(n, "") }
 
 // Keys returns the keys that are written in a mapping. It reports nothing.
 func (n Node) Keys() (keys []string) {
-	for i := 0; n.IsMapping() && i < len(n.yaml.Content); i += 2 {
+	if !n.IsMapping() {
+		return nil
+	}
+	for i := 0; i < len(n.yaml.Content); i += 2 {
 		keys = append(keys, n.yaml.Content[i].Value)
 	}
 	return keys

@@ -10,22 +10,28 @@ import (
 
 func isFlow(n *yaml.Node) bool { return n.Style&yaml.FlowStyle != 0 }
 
+func dropComments(n *yaml.Node) {
+	n.HeadComment = ""
+	n.LineComment = ""
+	n.FootComment = ""
+}
+
 // inline writes a node to go inside brackets, on the line of another: in flow style, or in a JSON document as JSON.
-func (d *Draft) inline(n, beside *yaml.Node) string {
+func (l *layout) inline(n, beside *yaml.Node) string {
 	switch {
-	case d.jsonIndent == nil:
+	case l.jsonIndent == nil:
 		return inFlow(n)
-	case d.indent(beside) == "":
+	case l.indent(beside) == "":
 		return jsonText(n, "", "")
 	}
-	return jsonText(n, d.indent(beside), *d.jsonIndent)
+	return jsonText(n, l.indent(beside), *l.jsonIndent)
 }
 
 // inFlow writes a node on one line, quoted so that it can stand inside brackets.
 func inFlow(n *yaml.Node) string {
 	n = expanded(n)
 	walk(n, func(n *yaml.Node) {
-		n.HeadComment, n.LineComment, n.FootComment = "", "", ""
+		dropComments(n)
 		if strings.Contains(n.Value, "\n") {
 			n.Style = yaml.DoubleQuotedStyle
 		} else if n.ShortTag() == "!!null" {
@@ -40,7 +46,7 @@ func inFlow(n *yaml.Node) string {
 func jsonText(n *yaml.Node, prefix, indent string) string {
 	var raw, out bytes.Buffer
 	writeJSON(&raw, n)
-	// Text that is missing fails the draft's check.
+	// An error leaves the text empty, which settle then refuses.
 	if indent == "" {
 		_ = json.Compact(&out, raw.Bytes())
 	} else {
@@ -51,7 +57,7 @@ func jsonText(n *yaml.Node, prefix, indent string) string {
 
 // writeJSON keeps the order of keys and the digits of numbers.
 func writeJSON(out *bytes.Buffer, n *yaml.Node) {
-	node := new(Document).node(n, "")
+	node := unreported(n)
 	encode := func(v any) {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
@@ -61,7 +67,9 @@ func writeJSON(out *bytes.Buffer, n *yaml.Node) {
 	case node.IsMapping():
 		out.WriteByte('{')
 		for i, pair := range node.Pairs() {
-			out.WriteString(strings.Repeat(",", min(i, 1)))
+			if i > 0 {
+				out.WriteByte(',')
+			}
 			encode(pair.Name())
 			out.WriteByte(':')
 			writeJSON(out, pair.Value.yaml)
@@ -70,7 +78,9 @@ func writeJSON(out *bytes.Buffer, n *yaml.Node) {
 	case node.IsList():
 		out.WriteByte('[')
 		for i, item := range node.yaml.Content {
-			out.WriteString(strings.Repeat(",", min(i, 1)))
+			if i > 0 {
+				out.WriteByte(',')
+			}
 			writeJSON(out, item)
 		}
 		out.WriteByte(']')

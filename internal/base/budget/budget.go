@@ -19,7 +19,8 @@ const (
 	// storeFiles is what the local store may keep open, with a few for everything else.
 	storeFiles = 1100
 	// More room for data than this would only let more work wait for the same processors.
-	usefulHeap, usefulHeapPerCPU = 1 << 30, 256 << 20
+	usefulHeap       = 1 << 30
+	usefulHeapPerCPU = 256 << 20
 )
 
 // What a claim may use without drawing on its pool, so that small work never waits. A connection's bytes allow for it.

@@ -51,7 +51,8 @@ func (c *Claim) Take(ctx context.Context, amount int) error {
 
 func (c *Claim) await(ctx context.Context, granted <-chan struct{}) error {
 	if c.OnWait != nil {
-		defer c.OnWait()()
+		resume := c.OnWait()
+		defer resume()
 	}
 	select {
 	case <-granted:

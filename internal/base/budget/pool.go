@@ -32,9 +32,11 @@ type Pool struct {
 }
 
 type share struct {
-	// held leaves out the overdrawn claim, and members does not.
-	held, members int
-	leader        *Claim
+	// held is what the share's claims hold, without the overdrawn claim.
+	held int
+	// members counts its claims, with the overdrawn one.
+	members int
+	leader  *Claim
 	// waiting has the leader first, and then the oldest.
 	waiting []*Claim
 }
@@ -96,6 +98,7 @@ func (p *Pool) join(c *Claim) *share {
 	return c.share
 }
 
+// before says whether a is served before b.
 func (s *share) before(a, b *Claim) bool {
 	return a == s.leader || b != s.leader && a.ticket < b.ticket
 }
@@ -108,12 +111,16 @@ func (p *Pool) grant(c *Claim) bool {
 		return true
 	}
 	left := p.free - more
+	// The last quarter is kept for modest claims: those of a share that holds little, or a share's first small one.
 	plentiful := left >= p.capacity/4
-	modest := (s.held+more)*16 <= p.free || s.held == 0 && left >= 0 && more <= max(p.capacity/256, 1)
-	if modest || plentiful && s.held+more <= left {
+	holdsLittle := (s.held+more)*16 <= p.free
+	smallFirst := s.held == 0 && left >= 0 && more <= max(p.capacity/256, 1)
+	leavesAsMuch := s.held+more <= left
+	if holdsLittle || smallFirst || plentiful && leavesAsMuch {
 		p.book(c, more)
 		return true
 	}
+	// Only the share's leader may go past those bounds. The first claim that needs to becomes the leader.
 	if s.leader != nil && s.leader != c {
 		return false
 	}

@@ -66,7 +66,8 @@ func (ev *evaluation) meter() error {
 		return nil
 	}
 	work := min(ev.work-ev.metered, maxWork) // more was refused, and not done
-	if ev.metered = ev.work; meter.Spend(work) > maxSharedWork {
+	ev.metered = ev.work
+	if meter.Spend(work) > maxSharedWork {
 		return errSharedWork
 	}
 	return nil
@@ -74,7 +75,8 @@ func (ev *evaluation) meter() error {
 
 // spend is called before the work is done.
 func (ev *evaluation) spend(work int) error {
-	if ev.work += work; ev.work > maxWork {
+	ev.work += work
+	if ev.work > maxWork {
 		return errTooMuchWork
 	}
 	return nil
@@ -82,7 +84,8 @@ func (ev *evaluation) spend(work int) error {
 
 // allocate is called before the memory is taken, unless that is a few MB at most.
 func (ev *evaluation) allocate(bytes int) error {
-	if ev.memory += bytes; ev.memory > maxMemory {
+	ev.memory += bytes
+	if ev.memory > maxMemory {
 		return errTooMuchMemory
 	}
 	if ev.memory-ev.roomFor >= roomStep {

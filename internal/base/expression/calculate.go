@@ -82,11 +82,27 @@ func seriesCost(x *decimal.Number) int {
 	return 100_000 + x.Width()*x.Width()*100
 }
 
-func addInts(x, y int) (int, bool)      { return x + y, (x+y > x) == (y > 0) }
-func subtractInts(x, y int) (int, bool) { return x - y, (x-y < x) == (y > 0) }
+// addInts and the like return false if the result is not an int.
+func addInts(x, y int) (int, bool) {
+	sum := x + y
+	return sum, (sum > x) == (y > 0)
+}
+
+func subtractInts(x, y int) (int, bool) {
+	difference := x - y
+	return difference, (difference < x) == (y > 0)
+}
 
 func multiplyInts(x, y int) (int, bool) {
-	return x * y, x == 0 || x*y/x == y && (x != -1 || y != math.MinInt)
+	if x == 0 {
+		return 0, true
+	}
+	// Dividing back finds every overflow but this one, in which the division overflows too.
+	if x == -1 && y == math.MinInt {
+		return 0, false
+	}
+	product := x * y
+	return product, product/x == y
 }
 
 func divideInts(x, y int) (int, bool) {
@@ -104,10 +120,17 @@ func remainderOfInts(x, y int) (int, bool) {
 }
 
 func raiseInts(base, exponent int) (int, bool) {
-	// Past 64 only 0, 1 and -1 fit, and for them only the exponent's parity counts.
-	result, fits := 1, exponent >= 0
-	for i := min(exponent, 64+exponent%2); i > 0 && fits; i-- {
-		result, fits = multiplyInts(result, base)
+	if exponent < 0 {
+		return 0, false
 	}
-	return result, fits
+	// Past 64 only 0, 1 and -1 fit, and for them only the exponent's parity counts.
+	result := 1
+	for range min(exponent, 64+exponent%2) {
+		product, fits := multiplyInts(result, base)
+		if !fits {
+			return 0, false
+		}
+		result = product
+	}
+	return result, true
 }

@@ -78,7 +78,9 @@ func (r *rewriter) callbackURL(at ast.Node, args []ast.Node) ast.Node {
 
 // apply rewrites a call of f with args as the user wrote them.
 func (r *rewriter) apply(at ast.Node, name string, f function, args ...ast.Node) ast.Node {
-	if len(args) < len(f.params)-f.optional || len(args) > len(f.params) && !f.variadic {
+	tooFew := len(args) < len(f.params)-f.optional
+	tooMany := len(args) > len(f.params) && !f.variadic
+	if tooFew || tooMany {
 		return r.fail(at, "%s takes %s, but got %d", name, f.arity(), len(args))
 	}
 	return r.emit(r.prepare(name, f, args).bind(name, args), r.rewriteAll(args)...)

@@ -9,11 +9,13 @@ import (
 	"bide/internal/base/value"
 )
 
-func equality(want bool) operation {
-	return func(ev *evaluation, args []any) (any, error) {
-		same, err := ev.equal(args[0], args[1])
-		return same == want, err
-	}
+func equals(ev *evaluation, args []any) (any, error) {
+	return ev.equal(args[0], args[1])
+}
+
+func differs(ev *evaluation, args []any) (any, error) {
+	same, err := ev.equal(args[0], args[1])
+	return !same, err
 }
 
 // equal is value.Equal with its cost paid, and with a time or duration equal to
@@ -26,7 +28,10 @@ func (ev *evaluation) equal(a, b any) (bool, error) {
 	if err := ev.spend(comparisonCost(a, b)); err != nil {
 		return false, err
 	}
-	if size := containerSize(a); size > 0 && size == containerSize(b) || is[zone](a) {
+	// A zone, and any time inside a list or an object, is compared as it is written in JSON.
+	size := containerSize(a)
+	sameSize := size > 0 && size == containerSize(b)
+	if sameSize || is[zone](a) {
 		x, _, errX := ev.toJSON(a)
 		y, _, errY := ev.toJSON(b)
 		return value.Equal(x, y), cmp.Or(errX, errY)

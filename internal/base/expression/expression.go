@@ -94,7 +94,8 @@ func (c *Compiler) Expression(src string) (*Expression, error) {
 	if err != nil {
 		return nil, err
 	}
-	if rest = strings.TrimLeftFunc(rest, unicode.IsSpace); rest != "" {
+	rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+	if rest != "" {
 		return nil, errorAt(utf8.RuneCountInString(src[:len(src)-len(rest)]), mixedForms)
 	}
 	return e, nil
@@ -140,7 +141,8 @@ func (e *Expression) run(ev *evaluation) (any, error) {
 	// The evaluation keeps the budget, since expr's would miss most of the cost.
 	machine := vm.VM{MemoryBudget: math.MaxUint}
 	v, err := machine.Run(e.program, ev)
-	if err = cmp.Or(err, ev.meter()); err == nil {
+	err = cmp.Or(err, ev.meter())
+	if err == nil {
 		return v, nil
 	}
 	if located, ok := errors.AsType[*file.Error](err); ok && located.Prev != nil {

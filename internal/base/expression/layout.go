@@ -31,7 +31,9 @@ func checkLayout(layout string) (string, error) {
 	}
 	year := sampleYear.FindString(layout)
 	probe := time.Date(1999, 11, 30, 9, 48, 57, 123456789, time.UTC)
-	if foreignLayout.MatchString(layout) || year != "" && year != "2006" || probe.Format(layout) == layout {
+	hasOtherYear := year != "" && year != "2006"
+	hasNoField := probe.Format(layout) == layout
+	if foreignLayout.MatchString(layout) || hasOtherYear || hasNoField {
 		return "", errors.New(`the layout is not in Go's form; write how Mon 2 Jan 2006 15:04:05 would look, as in "2006-01-02 15:04"`)
 	}
 	return layout, nil
@@ -60,7 +62,9 @@ func parseLayout(layout, text string, location *time.Location) (time.Time, error
 		return times.Resolve(reading, location).In(location), err
 	}
 	// Go reads an abbreviation that location does not use as if it were UTC.
-	if name, _ := t.Zone(); !hasOffset && t.Location() != location && name != "UTC" && name != "GMT" {
+	name, _ := t.Zone()
+	unknownAbbreviation := t.Location() != location && name != "UTC" && name != "GMT"
+	if !hasOffset && unknownAbbreviation {
 		return t, fmt.Errorf("%s is not used in %s; name its time zone as date()'s third argument", name, location)
 	}
 	return t.In(location), nil

@@ -79,9 +79,12 @@ func (ev *evaluation) flatten(flat, items []any, depth int) (_ []any, err error)
 		return nil, err
 	}
 	for _, item := range items {
-		if list, ok := item.([]any); !ok {
+		list, isList := item.([]any)
+		if !isList {
 			flat = append(flat, item)
-		} else if flat, err = ev.flatten(flat, list, depth-1); err != nil {
+			continue
+		}
+		if flat, err = ev.flatten(flat, list, depth-1); err != nil {
 			return nil, err
 		}
 	}
@@ -96,7 +99,8 @@ func uniq(ev *evaluation, args []any) (any, error) {
 			return nil, err
 		}
 		if !seen[key] {
-			unique, seen[key] = append(unique, item), true
+			seen[key] = true
+			unique = append(unique, item)
 		}
 	}
 	return unique, nil
@@ -114,7 +118,9 @@ func sort(ev *evaluation, args []any) (any, error) {
 // sortBy takes items, their keys and perhaps a direction. Items with equal keys
 // keep their order, and those whose key is null come last.
 func sortBy(ev *evaluation, args []any) (_ any, err error) {
-	items, keys, direction := args[0].([]any), args[1].([]any), 1
+	items := args[0].([]any)
+	keys := args[1].([]any)
+	direction := 1
 	if len(args) == 3 {
 		direction = args[2].(int)
 	}

@@ -53,11 +53,13 @@ var nameLayouts = map[string]string{"Weekday": "Monday", "Month": "January"}
 
 func (r *rewriter) method(member *ast.MemberNode, args []ast.Node) ast.Node {
 	name, receiver := member.Property.(*ast.StringNode).Value, member.Node
-	if call, ok := receiver.(*ast.CallNode); ok && name == "String" && len(args)+len(call.Arguments) == 0 {
-		if inner, ok := call.Callee.(*ast.MemberNode); ok {
-			if layout, ok := nameLayouts[inner.Property.(*ast.StringNode).Value]; ok {
-				name, receiver, args = "Format", inner.Node, []ast.Node{constant(layout)}
-			}
+	if call, isCall := receiver.(*ast.CallNode); isCall && name == "String" {
+		ofWhat, inner := methodOf(call)
+		layout, hasNames := nameLayouts[inner]
+		if hasNames && len(args) == 0 && len(call.Arguments) == 0 {
+			name = "Format"
+			receiver = ofWhat
+			args = []ast.Node{constant(layout)}
 		}
 	}
 	f, ok := methods[name]
@@ -104,7 +106,9 @@ func inUnitsOf(unit time.Duration) function {
 
 // addDate follows date_add, where Go's would turn 31 January and a month into March.
 func addDate(ev *evaluation, args []any) (any, error) {
-	years, months, days := args[1].(int), args[2].(int), args[3].(int)
+	years := args[1].(int)
+	months := args[2].(int)
+	days := args[3].(int)
 	const most = 4_000_000 // more days than lie between the years 0 and 9999
 	if max(years, months, days) > most || min(years, months, days) < -most {
 		return nil, errors.New("the result of AddDate() is not between the years 0 and 9999")

@@ -24,7 +24,8 @@ func (r *rewriter) path(node ast.Node) ast.Node {
 	base, keys := splitPath(node)
 	r.nodes += len(keys)
 	var result ast.Node
-	switch name, named := base.(*ast.IdentifierNode); {
+	name, named := base.(*ast.IdentifierNode)
+	switch {
 	case !named:
 		result = r.rewrite(base)
 	case slices.Contains(r.variables, name.Value):
@@ -37,7 +38,8 @@ func (r *rewriter) path(node ast.Node) ast.Node {
 		written := writtenFields(keys)
 		load, fields := r.root(name, written)
 		r.lookingUp(written...)
-		result, keys = r.emit(readFields(load, fields)), keys[len(written):]
+		result = r.emit(readFields(load, fields))
+		keys = keys[len(written):]
 	}
 	for _, key := range keys {
 		result = r.emit(access, result, r.rewrite(key))
@@ -97,7 +99,9 @@ func (r *rewriter) root(at *ast.IdentifierNode, fields []string) (load source, r
 	case root == "steps" && len(rest) == 0:
 		load = wholeStep(name)
 	case root == "steps":
-		if field, rest = rest[0], rest[1:]; !slices.Contains(stepFields, field) {
+		field = rest[0]
+		rest = rest[1:]
+		if !slices.Contains(stepFields, field) {
 			r.fail(at, "a step has no field %q; %s", field, nearest(field, stepFields,
 				fmt.Sprintf("it has status, output and error, so try steps.%s.output.%s", name, field)))
 		}
@@ -112,7 +116,8 @@ func (r *rewriter) root(at *ast.IdentifierNode, fields []string) (load source, r
 	case root == "run" && len(fields) > 0 && !slices.Contains(runFields, name):
 		r.fail(at, "run has no field %q; %s", name, nearest(name, runFields, "it has id, workflow and version"))
 	default:
-		load, rest = func(s Scope) (any, error) { return s.Root(root) }, fields
+		load = func(s Scope) (any, error) { return s.Root(root) }
+		rest = fields
 	}
 	if len(rest) == 0 && (root == "steps" || root == "run") {
 		r.literalBytes += objectBytes(0) // these may be built afresh for each read
@@ -122,7 +127,8 @@ func (r *rewriter) root(at *ast.IdentifierNode, fields []string) (load source, r
 }
 
 func (r *rewriter) record(at ast.Node, read Read) {
-	read.Defaulted, read.Offset = r.defaulted, at.Location().From
+	read.Defaulted = r.defaulted
+	read.Offset = at.Location().From
 	r.reads = append(r.reads, read)
 }
 

@@ -19,8 +19,8 @@ var (
 )
 
 var operators = map[string]function{
-	"==":         {params: anyTwo, run: equality(true)},
-	"!=":         {params: anyTwo, run: equality(false)},
+	"==":         {params: anyTwo, run: equals},
+	"!=":         {params: anyTwo, run: differs},
 	"<":          {params: anyTwo, run: ordering(func(order int) bool { return order < 0 })},
 	"<=":         {params: anyTwo, run: ordering(func(order int) bool { return order <= 0 })},
 	">":          {params: anyTwo, run: ordering(func(order int) bool { return order > 0 })},

@@ -70,7 +70,7 @@ func (r *rewriter) heldValue(n *ast.MemberNode) ast.Node {
 			return orElse(value, constant(absent{}))
 		}
 	}
-	// The holder is no read of its own.
+	// The path has been recorded as a Read already, so those of its holder and key are dropped.
 	reads := len(r.reads)
 	holder, key := r.rewrite(n.Node), r.rewrite(n.Property)
 	r.reads = r.reads[:reads]

@@ -63,13 +63,15 @@ func startLoop(ev *evaluation, _ []any) error {
 // body rewrites what runs for each item, so that each run pays for its nodes.
 func (r *rewriter) body(name string, body ast.Node) ast.Node {
 	p := predicates[name]
-	nodes, literalBytes, reducing := r.nodes, r.literalBytes, r.reducing
+	nodesBefore := r.nodes
+	bytesBefore := r.literalBytes
+	reducing := r.reducing
 	r.reducing = name == "reduce"
 	rewritten := r.rewrite(body)
 	r.reducing = reducing
 
-	work := (r.nodes - nodes + 1) * nodeCost
-	bytes := r.literalBytes - literalBytes + listBytes(p.keeps) - listBytes(0)
+	work := (r.nodes - nodesBefore + 1) * nodeCost
+	bytes := r.literalBytes - bytesBefore + listBytes(p.keeps) - listBytes(0)
 	check := unchanged(p.result).bind(name+"()", []ast.Node{body})
 	return r.emit(func(ev *evaluation, args []any) (any, error) {
 		if err := cmp.Or(ev.spend(work), ev.allocate(bytes)); err != nil {

@@ -49,7 +49,8 @@ type rewriter struct {
 }
 
 func (r *rewriter) rewrite(node ast.Node) ast.Node {
-	if r.nodes++; r.nodes > maxNodes {
+	r.nodes++
+	if r.nodes > maxNodes {
 		r.fail(node, "the expression is too large; split it over several set steps")
 	}
 	if r.problem != nil {

@@ -16,7 +16,8 @@ func (r *reviewer) comparison(n *ast.BinaryNode) {
 	case "==":
 		why = r.whyNeverEqual(n.Left, n.Right)
 	case "!=":
-		why, outcome = r.whyNeverEqual(n.Left, n.Right), "always holds"
+		why = r.whyNeverEqual(n.Left, n.Right)
+		outcome = "always holds"
 	case "<", "<=", ">", ">=":
 		why = r.whyUnordered(n.Left, n.Right)
 	case "in":
@@ -147,7 +148,8 @@ func (r *reviewer) whyNeverIn(sought, within ast.Node) string {
 	if list, written := within.(*ast.ArrayNode); written {
 		var why string
 		for _, item := range slices.Backward(list.Nodes) {
-			if why = r.whyNeverEqual(sought, item); why == "" {
+			why = r.whyNeverEqual(sought, item)
+			if why == "" {
 				break
 			}
 		}

@@ -13,7 +13,8 @@ var endedStatuses = []string{"succeeded", "failed", "skipped", "cancelled"}
 func (r *rewriter) checkStatus(path, other ast.Node) {
 	base, keys := splitPath(path)
 	root, named := base.(*ast.IdentifierNode)
-	if !named || root.Value != "steps" || len(keys) != 2 || !slices.Equal(writtenFields(keys[1:]), []string{"status"}) {
+	isStep := named && root.Value == "steps" && len(keys) == 2
+	if !isStep || !slices.Equal(writtenFields(keys[1:]), []string{"status"}) {
 		return
 	}
 	candidates := []ast.Node{other}

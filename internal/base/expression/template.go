@@ -20,7 +20,7 @@ type Template struct {
 	written []string
 	piped   []*Expression
 	reads   []Read
-	// fixed is the last URL that only vars and secrets went into, and which is therefore seldom another.
+	// fixed caches the last URL that only vars and secrets went into, since those seldom change.
 	fixed atomic.Pointer[fixedURL]
 }
 
@@ -33,14 +33,17 @@ func (c *Compiler) Template(src string) (*Template, error) {
 	for offset := 0; ; {
 		start := strings.Index(src, opening)
 		if start < 0 {
-			t.written, t.reads = append(t.written, src), slices.Clip(t.reads)
+			t.written = append(t.written, src)
+			t.reads = slices.Clip(t.reads)
 			return t, nil
 		}
 		e, rest, err := c.compilePiped(src[start:], offset+utf8.RuneCountInString(src[:start]))
 		if err != nil {
 			return nil, err
 		}
-		t.written, t.piped, t.reads = append(t.written, src[:start]), append(t.piped, e), append(t.reads, e.reads...)
+		t.written = append(t.written, src[:start])
+		t.piped = append(t.piped, e)
+		t.reads = append(t.reads, e.reads...)
 		offset += utf8.RuneCountInString(src[:len(src)-len(rest)])
 		src = rest
 	}
@@ -69,11 +72,7 @@ func findClosing(src string) int {
 		case c == '}':
 			depth--
 		case c == '"' || c == '\'' || c == '`':
-			for i++; i < len(src) && src[i] != c; i++ {
-				if src[i] == '\\' && c != '`' {
-					i++
-				}
-			}
+			i = closingQuote(src, i)
 		case strings.HasPrefix(src[i:], "/*"):
 			comment, _, _ := strings.Cut(src[i+len("/*"):], "*/")
 			i += len("/**/") + len(comment) - 1
@@ -84,6 +83,19 @@ func findClosing(src string) int {
 		}
 	}
 	return -1
+}
+
+// closingQuote returns where the text that opens at src[start] is closed, which is past the end of src if it never is.
+func closingQuote(src string, start int) int {
+	quote := src[start]
+	i := start + 1
+	for i < len(src) && src[i] != quote {
+		if src[i] == '\\' && quote != '`' {
+			i++
+		}
+		i++
+	}
+	return i
 }
 
 // Reads lists what t looks at, in the order written. The caller must not change it.
@@ -134,7 +146,8 @@ func (t *Template) Escaped(s Scope, escape func(string) string) (string, error) 
 			return "", err
 		}
 		out.WriteString(escape(text))
-		if out.WriteString(t.written[i+1]); out.Len() > value.MaxSize {
+		out.WriteString(t.written[i+1])
+		if out.Len() > value.MaxSize {
 			return "", e.failure(value.ErrTooLarge)
 		}
 	}

@@ -125,7 +125,8 @@ func join(ev *evaluation, args []any) (any, error) {
 		if i > 0 {
 			joined.WriteString(separator)
 		}
-		if joined.WriteString(text); joined.Len() > value.MaxSize {
+		joined.WriteString(text)
+		if joined.Len() > value.MaxSize {
 			return nil, value.ErrTooLarge
 		}
 	}

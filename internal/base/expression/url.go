@@ -82,7 +82,8 @@ func (t *Template) URL(s Scope) (u *url.URL, trusted bool, err error) {
 		if pieces[i].text, err = e.text(ev); err != nil {
 			return nil, false, err
 		}
-		if size += len(pieces[i].text); size > value.MaxSize {
+		size += len(pieces[i].text)
+		if size > value.MaxSize {
 			return nil, false, e.failure(value.ErrTooLarge)
 		}
 	}
@@ -109,7 +110,8 @@ func (t *Template) assembleURL(pieces []piece) (*url.URL, bool, error) {
 	b := urlBuilder{pieces: pieces, trusted: true}
 	given, written := "", t.written
 	if t.leadsWithExpression() {
-		given, written = strings.TrimSpace(pieces[0].text), written[1:]
+		given = strings.TrimSpace(pieces[0].text)
+		written = written[1:]
 		b.pieces, b.trusted = pieces[1:], pieces[0].authored()
 	}
 	if err := checkCharacters(strings.TrimSpace(given + strings.Join(written, "1"))); err != nil {
@@ -120,9 +122,7 @@ func (t *Template) assembleURL(pieces []piece) (*url.URL, bool, error) {
 		return nil, false, err
 	}
 
-	// After https://api.example.com, even letters would make it another host.
-	if start := len(p.scheme) + len(p.user); start < len(given) && strings.HasPrefix(p.host[min(len(given)-start, len(p.host)):], hole) &&
-		!strings.ContainsAny(given[len(given)-1:], ".-:") && !pieces[1].authored() {
+	if p.continuesHost(given) && !pieces[1].authored() {
 		return nil, false, fmt.Errorf("%s %s", pieces[1].from.label(), partOfHost)
 	}
 	address := p.scheme + b.encoded(p.user) + b.host(p.host) + b.path(p.path) + b.encoded(p.query)
@@ -134,6 +134,18 @@ func (t *Template) assembleURL(pieces []piece) (*url.URL, bool, error) {
 	}
 	u, err := parseURL(address)
 	return u, b.trusted && err == nil, err
+}
+
+// continuesHost says whether a piece directly follows a host that the given start of the URL ends in.
+// After https://api.example.com, even letters would make it another host. After a dot, hyphen or colon, the author means it to go on.
+func (p urlParts) continuesHost(given string) bool {
+	hostStart := len(p.scheme) + len(p.user)
+	if hostStart >= len(given) {
+		return false
+	}
+	restOfHost := p.host[min(len(given)-hostStart, len(p.host)):]
+	leftOpen := strings.ContainsAny(given[len(given)-1:], ".-:")
+	return strings.HasPrefix(restOfHost, hole) && !leftOpen
 }
 
 func checkCharacters(text string) error {
@@ -154,7 +166,10 @@ func parseURL(address string) (*url.URL, error) {
 	if u.Hostname() == "" {
 		return nil, errNoHost
 	}
-	if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
+	if u.Port() == "" {
+		return u, nil
+	}
+	if port, err := strconv.ParseUint(u.Port(), 10, 16); err != nil || port == 0 {
 		return nil, errBadHost
 	}
 	return u, nil

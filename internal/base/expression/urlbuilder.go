@@ -27,24 +27,33 @@ func (b *urlBuilder) fail(p piece, problem string) {
 	}
 }
 
+// next takes the piece for the next hole.
+func (b *urlBuilder) next() piece {
+	p := b.pieces[0]
+	b.pieces = b.pieces[1:]
+	return p
+}
+
 func (b *urlBuilder) encoded(part string) string {
 	written, rest, more := strings.Cut(part, hole)
 	if !more {
 		return escapeWritten(written)
 	}
 	var out strings.Builder
-	for out.WriteString(escapeWritten(written)); more; b.pieces = b.pieces[1:] {
+	out.WriteString(escapeWritten(written))
+	for more {
 		written, rest, more = strings.Cut(rest, hole)
-		out.WriteString(percentEncode(b.pieces[0].text) + escapeWritten(written))
+		out.WriteString(percentEncode(b.next().text) + escapeWritten(written))
 	}
 	return out.String()
 }
 
 func (b *urlBuilder) host(part string) string {
 	host, rest, more := strings.Cut(part, hole)
-	for ; more; b.pieces = b.pieces[1:] {
-		p := b.pieces[0]
-		switch b.trusted = b.trusted && p.authored(); {
+	for more {
+		p := b.next()
+		b.trusted = b.trusted && p.authored()
+		switch {
 		case p.authored() && !authoredInHost.MatchString(p.text):
 			b.fail(p, "is inside the URL's host, so it may hold only a host and port; begin the url with it, or write a / before it")
 		case p.authored():

@@ -81,19 +81,31 @@ func (style escapeStyle) appendNext(plain, text []byte, at int) ([]byte, int) {
 	rest := text[at:]
 	if style == percent {
 		if c, ok := hexAfter(rest, "%", 2); ok {
-			return append(plain, byte(c)), at + 3
+			return append(plain, byte(c)), at + len("%00")
 		}
-	} else if r, ok := hexAfter(rest, `\u`, 4); ok {
-		if low, ok := hexAfter(rest[6:], `\u`, 4); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
-			return utf8.AppendRune(plain, utf16.DecodeRune(r, low)), at + 12
-		}
-		return utf8.AppendRune(plain, r), at + 6
-	} else if len(rest) > 1 {
-		if i := strings.IndexByte(`"\/bfnrt`, rest[1]); i >= 0 {
-			return append(plain, "\"\\/\b\f\n\r\t"[i]), at + 2
-		}
+	} else if r, length := backslashEscape(rest); length > 0 {
+		return utf8.AppendRune(plain, r), at + length
 	}
 	return append(plain, text[at]), at + 1
+}
+
+// backslashEscape reads the JSON escape that text starts with. Its length is 0 if there is none.
+func backslashEscape(text []byte) (r rune, length int) {
+	const unitLength = len(`\u0000`)
+	if high, ok := hexAfter(text, `\u`, 4); ok {
+		low, _ := hexAfter(text[unitLength:], `\u`, 4)
+		if pair := utf16.DecodeRune(high, low); pair != utf8.RuneError {
+			return pair, 2 * unitLength
+		}
+		return high, unitLength
+	}
+	const letters, meanings = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
+	if len(text) > 1 {
+		if i := strings.IndexByte(letters, text[1]); i >= 0 {
+			return rune(meanings[i]), 2
+		}
+	}
+	return 0, 0
 }
 
 // hexAfter reads two or four hex digits that follow prefix at the start of text.
@@ -102,6 +114,8 @@ func hexAfter(text []byte, prefix string, digits int) (rune, bool) {
 		return 0, false
 	}
 	var b [2]byte
-	_, err := hex.Decode(b[2-digits/2:], text[len(prefix):][:digits])
-	return rune(b[0])<<8 | rune(b[1]), err == nil
+	if _, err := hex.Decode(b[2-digits/2:], text[len(prefix):][:digits]); err != nil {
+		return 0, false
+	}
+	return rune(b[0])<<8 | rune(b[1]), true
 }

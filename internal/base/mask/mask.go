@@ -76,7 +76,7 @@ func (m *Masker) Value(v any) (masked any, changed bool) {
 	return hidden.Value, hidden.Changed
 }
 
-// Found is Hide for a caller that asks only that.
+// Found is Hide for a caller that asks only which secrets v holds.
 func (m *Masker) Found(v any) []string { return m.Hide(v).Found }
 
 // Hidden is a value with its secrets masked.

@@ -48,7 +48,8 @@ func At(v any, positions []string) []string {
 			continue
 		}
 		inOrder := number > lastNumber || number == lastNumber && at.start >= lastEnd
-		if inOrder && number < len(texts) && 0 <= at.start && at.start < at.end && at.end <= len(texts[number]) {
+		inText := 0 <= number && number < len(texts) && 0 <= at.start && at.start < at.end && at.end <= len(texts[number])
+		if inOrder && inText {
 			s.learnReadings(texts[number][at.start:at.end])
 			lastNumber, lastEnd = number, at.end
 		}

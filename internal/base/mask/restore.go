@@ -24,9 +24,10 @@ func (e Edit) Restore(patch map[string]any) (map[string]any, error) {
 	return restorer{sawMasks: e.SawMasks, merging: true}.object(patch, e.Real, e.Shown, "", elsewhere)
 }
 
-// RestoreCopy does the same for an edited copy of a whole value, which messages call by that name.
-func RestoreCopy(name string, edited, actual, shown any) (any, error) {
-	return restorer{sawMasks: true}.value(edited, actual, shown, name, elsewhere)
+// RestoreWhole is Edit.Restore for a value of any kind that takes the place of the actual one. Errors call it by the name.
+func RestoreWhole(name string, edited, actual, shown any) (any, error) {
+	r := restorer{sawMasks: !value.Equal(actual, shown)}
+	return r.value(edited, actual, shown, name, elsewhere)
 }
 
 type restorer struct {
@@ -63,10 +64,12 @@ func (r restorer) object(edited, actual, shown map[string]any, path string, in p
 	for _, key := range slices.Sorted(maps.Keys(edited)) {
 		_, isReal := actual[key]
 		_, isShown := shown[key]
-		if isShown && !isReal && r.merging && value.Equal(edited[key], shown[key]) {
+		maskedName := isShown && !isReal
+		if maskedName && r.merging && value.Equal(edited[key], shown[key]) {
 			continue
 		}
-		if !isReal && (isShown || r.sawMasks && mayBeCopied(key)) {
+		copiedName := !isReal && r.sawMasks && mayBeCopied(key)
+		if maskedName || copiedName {
 			return nil, fmt.Errorf("the name %s%s is masked, so it is not certain which field it means; leave that field out", path, key)
 		}
 		var err error
@@ -84,16 +87,16 @@ func (r restorer) list(edited, actual, shown []any, path string, in place) ([]an
 	before, after := placesOfMasked(shown), placesOfMasked(edited)
 	restored := slices.Clone(edited)
 	var changed, missing []int
-	for look, places := range before {
-		if after[look] == nil {
+	for encoded, places := range before {
+		if after[encoded] == nil {
 			missing = append(missing, places...)
 		}
 	}
-	for look, places := range after {
-		origins := before[look]
+	for encoded, places := range after {
+		origins := before[encoded]
 		differ := slices.ContainsFunc(origins, func(origin int) bool { return !value.Equal(actual[origin], actual[origins[0]]) })
 		switch {
-		case origins == nil && !mayBeCopied(look) && len(missing) == 0:
+		case origins == nil && !mayBeCopied(encoded) && len(missing) == 0:
 			// Its asterisks are the author's own.
 		case origins == nil:
 			changed = append(changed, places...)
@@ -129,8 +132,8 @@ func placesOfMasked(list []any) map[string][]int {
 	places := map[string][]int{}
 	for i, item := range list {
 		if holdsMask(item) {
-			look, _ := value.Encode(item) // it has been decoded from JSON
-			places[string(look)] = append(places[string(look)], i)
+			encoded, _ := value.Encode(item) // it has been decoded from JSON
+			places[string(encoded)] = append(places[string(encoded)], i)
 		}
 	}
 	return places
@@ -139,7 +142,8 @@ func placesOfMasked(list []any) map[string][]int {
 // text lets words be added before and after a masked text, which must itself be whole.
 func (r restorer) text(edited string, actual, shown any, path string, in place) (any, error) {
 	if value.Equal(actual, shown) {
-		if r.sawMasks && mayBeCopied(edited) && !holdsMask(actual) || standsForCredential(edited, in) {
+		copied := r.sawMasks && mayBeCopied(edited) && !holdsMask(actual)
+		if copied || standsForCredential(edited, in) {
 			return nil, errUncertain(path)
 		}
 		return edited, nil
@@ -148,8 +152,10 @@ func (r restorer) text(edited string, actual, shown any, path string, in place) 
 	shownText, _ := shown.(string)
 	before, after, isWhole := strings.Cut(edited, shownText)
 	// What is added must be set off by a space, or it might be meant to change the credential.
-	setOff := (before == "" || strings.TrimRight(before, " \n") != before) && (after == "" || strings.TrimLeft(after, " \n") != after)
-	if !isText || !isWhole || !setOff || in != elsewhere || holdsMask(before) || holdsMask(after) {
+	setOffBefore := before == "" || strings.TrimRight(before, " \n") != before
+	setOffAfter := after == "" || strings.TrimLeft(after, " \n") != after
+	onlyWordsAdded := isWhole && setOffBefore && setOffAfter && !holdsMask(before) && !holdsMask(after)
+	if !isText || !onlyWordsAdded || in != elsewhere {
 		return nil, errUncertain(path)
 	}
 	return before + realText + after, nil

@@ -88,7 +88,8 @@ func (s *search) appendMembers(spans []span, set *Set, text []byte) []span {
 	if len(set.secrets) == 0 || len(text) < openingSize && set.shortLengths == 0 {
 		return spans
 	}
-	// Secrets that are repeats of a few letters all start at every place of a text that repeats them too.
+	// With secrets such as "abab…" of many lengths, each place of a text that repeats "ab" would need a lookup
+	// for each length. So the result for such a window is remembered.
 	var windows map[uint64]match
 	for at := set.nextStart(text, 0); at < len(text); at = set.nextStart(text, at+1) {
 		window := text[at:min(at+pieceSize, len(text))]
@@ -98,9 +99,10 @@ func (s *search) appendMembers(spans []span, set *Set, text []byte) []span {
 			longest = s.longest(set, window, lengths)
 		} else {
 			hash := maphash.Bytes(seed, window)
-			var seen bool
 			s.lookups++
-			if longest, seen = windows[hash]; !seen {
+			var seen bool
+			longest, seen = windows[hash]
+			if !seen {
 				if windows == nil || len(windows) == maxWindows {
 					windows = map[uint64]match{}
 				}

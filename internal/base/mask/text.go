@@ -100,7 +100,8 @@ func (s *search) appendMember(spans []span, text []byte, at int) ([]span, int) {
 	end := endOfJSON(text, start)
 	content, base := string(text[start:end]), start
 	if isString {
-		content, base = strings.TrimSuffix(content[1:], content[:1]), start+1
+		content = strings.TrimSuffix(content[1:], content[:1])
+		base = start + 1
 	}
 	if in != underCredential {
 		return s.appendHeader(spans, in, content, base), end

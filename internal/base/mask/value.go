@@ -121,7 +121,10 @@ func (s *search) maskKeys(object map[string]any, keys []string) {
 		delete(object, key)
 		base, _ := cover(view(key), s.find(view(key), escapeLayers))
 		name := base
-		for _, taken := object[name]; taken; _, taken = object[name] {
+		for {
+			if _, taken := object[name]; !taken {
+				break
+			}
 			clashes[base]++
 			name = base + " (" + strconv.Itoa(clashes[base]+1) + ")"
 		}

@@ -84,7 +84,8 @@ func compileOr(v any, at place) ([]combination, error) {
 		if err != nil {
 			return nil, err
 		}
-		if combinations = append(combinations, choices...); len(combinations) > maxCombinations {
+		combinations = append(combinations, choices...)
+		if len(combinations) > maxCombinations {
 			return nil, tooManyCombinations(at)
 		}
 	}

@@ -12,18 +12,20 @@ type combination []*field
 // fieldSet has a bit for each field of a combination, or of a stretch of one.
 type fieldSet uint64
 
-// findings says which fields a part of an event has a value for, and for which
+// presence says which fields a part of an event has a value for, and for which
 // of them one of the values is accepted.
-type findings struct{ present, accepted fieldSet }
+type presence struct{ present, accepted fieldSet }
 
 func (c combination) matches(event map[string]any) bool {
 	return c.unmet(c.inObject(event, 0)) == 0
 }
 
-func (c combination) unmet(found findings) (unmet fieldSet) {
+func (c combination) unmet(found presence) (unmet fieldSet) {
 	for i, f := range c {
 		bit := fieldSet(1) << i
-		if found.accepted&bit == 0 && (!f.mayBeAbsent || found.present&bit != 0) {
+		accepted := found.accepted&bit != 0
+		rightlyAbsent := f.mayBeAbsent && found.present&bit == 0
+		if !accepted && !rightlyAbsent {
 			unmet |= bit
 		}
 	}
@@ -32,7 +34,7 @@ func (c combination) unmet(found findings) (unmet fieldSet) {
 
 // inValue looks for the fields in v. The first `from` bytes of their names, a
 // closing dot included, led to v; so a shorter name is that of v itself.
-func (c combination) inValue(v any, from int) findings {
+func (c combination) inValue(v any, from int) presence {
 	switch v := v.(type) {
 	case map[string]any:
 		return c.inObject(v, from)
@@ -41,16 +43,16 @@ func (c combination) inValue(v any, from int) findings {
 	}
 	switch {
 	case len(c[0].name) >= from:
-		return findings{}
+		return presence{}
 	case c[0].accepts(v):
-		return findings{present: 1, accepted: 1}
+		return presence{present: 1, accepted: 1}
 	}
-	return findings{present: 1}
+	return presence{present: 1}
 }
 
 // inObject tries the keys "a", "a.b" and "a.b.c" for the field a.b.c, since to
 // EventBridge a dot in a key is the same as nesting.
-func (c combination) inObject(object map[string]any, from int) (found findings) {
+func (c combination) inObject(object map[string]any, from int) (found presence) {
 	for i, f := range c {
 		for end := from; end <= len(f.name); end++ {
 			if end < len(f.name) && f.name[end] != '.' {
@@ -85,12 +87,12 @@ func (f *field) within(name string) bool {
 // inList lets any item be the list's own value, but has the fields nested in the
 // list agree on one item: the one that leaves the fewest unmet. If no item has an
 // accepted value, none is singled out, and a field is absent only if all lack it.
-func (c combination) inList(list []any, from int) findings {
+func (c combination) inList(list []any, from int) presence {
 	var own fieldSet
 	if len(c[0].name) < from {
 		own = 1
 	}
-	var all, best findings
+	var all, best presence
 	fewest := maxFields + 1
 	for _, item := range list {
 		found := c.inValue(item, from)
@@ -105,5 +107,5 @@ func (c combination) inList(list []any, from int) findings {
 	if best.accepted == 0 {
 		return all
 	}
-	return findings{best.present | all.present&own, best.accepted | all.accepted&own}
+	return presence{best.present | all.present&own, best.accepted | all.accepted&own}
 }

@@ -18,7 +18,15 @@ var comparisons = map[string]comparison{
 
 func (c comparison) holds(leaf any) bool {
 	order, ok := value.Compare(leaf, c.bound)
-	return ok && (order < 0 && c.below || order == 0 && c.equal || order > 0 && c.above)
+	switch {
+	case !ok:
+		return false
+	case order < 0:
+		return c.below
+	case order > 0:
+		return c.above
+	}
+	return c.equal
 }
 
 func compileNumeric(operand any, at place) (test, error) {
@@ -49,7 +57,8 @@ func parseComparison(terms []any, i int, at place) (comparison, error) {
 	if !ok {
 		return c, at.item(i).errorf(`a comparison is "<", "<=", "=", ">=" or ">", in quotes; for "not equal" use anything-but`)
 	}
-	if c.bound = terms[i+1]; !value.IsNumber(c.bound) {
+	c.bound = terms[i+1]
+	if !value.IsNumber(c.bound) {
 		return c, at.item(i+1).errorf("%q is followed by %s; write a number, without quotes", sign, value.Kind(c.bound))
 	}
 	return c, nil

@@ -46,7 +46,8 @@ func (p *Pattern) Sources() ([]string, bool) {
 			return nil, false
 		}
 		if !slices.Contains(seen, c[i]) {
-			seen, sources = append(seen, c[i]), append(sources, c[i].texts...)
+			seen = append(seen, c[i])
+			sources = append(sources, c[i].texts...)
 		}
 	}
 	slices.Sort(sources)

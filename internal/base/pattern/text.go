@@ -114,8 +114,14 @@ func (w wildcard) matches(text string) bool {
 		return text == w[0]
 	}
 	rest, ok := strings.CutPrefix(text, w[0])
-	for i := 1; ok && i < len(w)-1; i++ {
-		_, rest, ok = strings.Cut(rest, w[i])
+	if !ok {
+		return false
 	}
-	return ok && strings.HasSuffix(rest, w[len(w)-1])
+	last := len(w) - 1
+	for _, part := range w[1:last] {
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, w[last])
 }

@@ -27,7 +27,8 @@ var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
 // its Content-Encoding undone. If either is longer than value.MaxSize, it stops
 // there with value.ErrTooLarge. With ErrUnsupported and ErrCorrupt, sent is whole.
 func Read(body io.Reader, contentEncoding string) (sent, plain []byte, err error) {
-	if sent, err = readWithinLimit(body); err != nil || len(sent) == 0 {
+	sent, err = readWithinLimit(body)
+	if err != nil || len(sent) == 0 {
 		return sent, sent, err
 	}
 	switch strings.ToLower(strings.TrimSpace(contentEncoding)) {

@@ -59,7 +59,7 @@ func lookUp(scheme, secret string) (provider, []byte, error) {
 	if !ok {
 		return p, nil, fmt.Errorf("unknown signature scheme %.40q; use one of %s", scheme, strings.Join(Schemes, ", "))
 	}
-	// A secret that was saved in a file brings these along.
+	// A secret that was saved in a file may have a byte-order mark and a line break.
 	key, err := p.key(strings.Trim(secret, "\ufeff\r\n"))
 	if err == nil && (len(key) == 0 || strings.TrimSpace(secret) == "") {
 		err = fmt.Errorf("%w: it is not set, or empty; store the provider's signing secret with `bide secrets set`", ErrSecret)

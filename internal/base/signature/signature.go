@@ -39,10 +39,11 @@ func Verify(scheme, secret string, header http.Header, sent []byte, now time.Tim
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(offered, func(encoded string) bool {
+	isExpected := func(encoded string) bool {
 		sum, err := p.decode(encoded)
 		return err == nil && hmac.Equal(sum, expected)
-	}) {
+	}
+	if !slices.ContainsFunc(offered, isExpected) {
 		return fmt.Errorf("the signature in %s does not match; check that the secret is this endpoint's, and that nothing changes the body on its way", p.signature.name())
 	}
 	return nil
@@ -57,7 +58,8 @@ func (p provider) signedTime(header http.Header, now time.Time) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	switch seconds, err := strconv.ParseInt(written[0], 10, 64); {
+	seconds, err := strconv.ParseInt(written[0], 10, 64)
+	switch {
 	case err != nil:
 		return "", fmt.Errorf("the time in %s is not a whole number of seconds since 1970", p.time.name())
 	case seconds < now.Unix()-tolerance:

@@ -26,8 +26,11 @@ func Nearest(word string, known []string) (string, bool) {
 		if distance == 2 && swapsNeighbours(word, folded) {
 			distance = 1
 		}
-		if distance < least || distance == least && (!found || name < best) {
-			best, least, found = name, distance, true
+		winsTie := distance == least && (!found || name < best)
+		if distance < least || winsTie {
+			best = name
+			least = distance
+			found = true
 		}
 	}
 	return best, found
@@ -44,7 +47,10 @@ func allowedEdits(word string) int {
 
 // swapsNeighbours spots the commonest slip, which Levenshtein counts as two.
 func swapsNeighbours(a, b string) bool {
-	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
 		if a[i] != b[i] {
 			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
 		}

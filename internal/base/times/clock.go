@@ -32,10 +32,16 @@ func parseClock(s string) (Clock, bool) {
 	if match == nil {
 		return Clock{}, false
 	}
-	hour, minute, second, half := digits(match[1]), digits(match[2]), digits(match[3]), match[5]
+	hour := digits(match[1])
+	minute := digits(match[2])
+	second := digits(match[3])
+	half := match[5]
 	// RFC 3339 allows a leap second, which counts as the start of the next minute.
 	leap := minute == 59 && second == 60
-	if minute > 59 || second > 59 && !leap || half == "" && match[2] == "" || half != "" && (hour < 1 || hour > 12) {
+	inRange := minute <= 59 && (second <= 59 || leap)
+	bareHour := half == "" && match[2] == ""
+	fitsHalf := half == "" || 1 <= hour && hour <= 12
+	if !inRange || bareHour || !fitsHalf {
 		return Clock{}, false
 	}
 	switch half {

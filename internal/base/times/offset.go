@@ -57,7 +57,9 @@ func parseOffset(s string) (o Offset, err error) {
 	}
 	o.exact, err = total(exact)
 	if written.negative {
-		o.months, o.days, o.exact = -o.months, -o.days, -o.exact
+		o.months = -o.months
+		o.days = -o.days
+		o.exact = -o.exact
 	}
 	return o, err
 }

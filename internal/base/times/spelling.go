@@ -39,7 +39,10 @@ func respell(text string, zone *time.Location) string {
 // yearFirst rewrites a date whose month is named in English, which leaves no doubt of the order.
 func yearFirst(text string) string {
 	match := namedMonth.FindStringSubmatch(text)
-	for month := time.January; match != nil && month <= time.December; month++ {
+	if match == nil {
+		return text
+	}
+	for month := time.January; month <= time.December; month++ {
 		if strings.HasPrefix(strings.ToLower(month.String()), match[2]+match[3]) {
 			return fmt.Sprintf("%s-%d-%s%s", match[5], month, match[1]+match[4], match[6])
 		}

@@ -42,7 +42,8 @@ func (f field) parse(word string) (set, error) {
 		}
 		step := 1
 		if stepped {
-			if step, err = strconv.Atoi(stepText); err != nil || step < 1 || step > f.cycle {
+			step, err = strconv.Atoi(stepText)
+			if err != nil || step < 1 || step > f.cycle {
 				return 0, fmt.Errorf(`the %s has the step %q, but a step must be between 1 and %d; for other intervals write "every" in place of cron`, f.name, stepText, f.cycle)
 			}
 		}
@@ -64,7 +65,8 @@ func (f field) parseRange(span string, stepped bool) (first, last int, err error
 	}
 	switch {
 	case isRange:
-		if last, err = f.parseValue(to); last < first {
+		last, err = f.parseValue(to)
+		if last < first {
 			last += f.cycle
 		}
 		return first, last, err

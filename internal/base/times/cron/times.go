@@ -13,7 +13,9 @@ const day = 24 * time.Hour
 // fires once, and an interval in both passes.
 func (c *Cron) Next(after time.Time, zone *time.Location) time.Time {
 	least, _ := offsetsNear(after, zone)
-	var repeat time.Time // the earliest second pass, which a later reading's first may precede
+	// In a repeated hour, the first pass of a later reading comes before the second pass of an earlier one.
+	// So the earliest second pass is kept until a first pass is found to compare it with.
+	var repeat time.Time
 	for reading := after.UTC().Add(least).Truncate(time.Minute); ; {
 		reading = c.seek(reading.Add(time.Minute), forwards)
 		first, last := c.passes(reading, zone)
@@ -32,7 +34,8 @@ func (c *Cron) Next(after time.Time, zone *time.Location) time.Time {
 // Previous returns, in UTC, the latest time at or before the given one.
 func (c *Cron) Previous(atOrBefore time.Time, zone *time.Location) time.Time {
 	_, greatest := offsetsNear(atOrBefore, zone)
-	var firstPass time.Time // the latest first pass, which an earlier reading's second may follow
+	// As in Next, but here the second pass of an earlier reading may come after the first pass of a later one.
+	var firstPass time.Time
 	for reading := atOrBefore.UTC().Add(greatest).Truncate(time.Minute); ; reading = reading.Add(-time.Minute) {
 		reading = c.seek(reading, backwards)
 		first, last := c.passes(reading, zone)
@@ -97,8 +100,10 @@ func (c *Cron) seek(reading time.Time, towards direction) time.Time {
 		default:
 			return reading
 		}
-		if reading = end; towards == backwards {
+		if towards == backwards {
 			reading = start.Add(-time.Minute)
+		} else {
+			reading = end
 		}
 	}
 }

@@ -33,7 +33,8 @@ type account struct {
 func newAccount(stack *Stack, allowedTargets []string) (*account, error) {
 	a := &account{stack: stack, config: newLazy[aws.Config](), caller: newLazy[arn.ARN]()}
 	for _, entry := range allowedTargets {
-		if entry = strings.TrimSpace(entry); entry == "" {
+		entry = strings.TrimSpace(entry)
+		if entry == "" {
 			continue
 		}
 		if !targetPattern.MatchString(entry) {
@@ -43,7 +44,8 @@ func newAccount(stack *Stack, allowedTargets []string) (*account, error) {
 		a.allowed = append(a.allowed, entry)
 	}
 	if stack != nil {
-		if a.bus, _ = workflow.ParseTarget("events", stack.BusARN); a.bus.Account == "" || stack.FunctionPrefix == "" {
+		a.bus, _ = workflow.ParseTarget("events", stack.BusARN) // one that is malformed has no account
+		if a.bus.Account == "" || stack.FunctionPrefix == "" {
 			return nil, errors.New("tasks need the ARN of the stack's bus and the prefix of its functions; template.yaml shows what they should be")
 		}
 	}
@@ -86,7 +88,9 @@ func checkCredentials(ctx context.Context, sdk aws.Config) *engine.Failure {
 func (e *Executor) locate(ctx context.Context, t workflow.Target) (workflow.Target, *engine.Failure) {
 	a := e.account
 	if a.stack != nil {
-		t.Partition, t.Region, t.Account = cmp.Or(t.Partition, a.bus.Partition), cmp.Or(t.Region, a.bus.Region), cmp.Or(t.Account, a.bus.Account)
+		t.Partition = cmp.Or(t.Partition, a.bus.Partition)
+		t.Region = cmp.Or(t.Region, a.bus.Region)
+		t.Account = cmp.Or(t.Account, a.bus.Account)
 		return t, a.checkOnStack(t)
 	}
 	if !t.Trusted && len(a.allowed) == 0 {
@@ -96,16 +100,17 @@ func (e *Executor) locate(ctx context.Context, t workflow.Target) (workflow.Targ
 	if failure != nil {
 		return t, failure
 	}
-	if t.Region = cmp.Or(t.Region, sdk.Region); t.Region == "" {
+	t.Region = cmp.Or(t.Region, sdk.Region)
+	if t.Region == "" {
 		return t, notSetUp("needs an AWS region; set AWS_REGION, or give the target as an ARN")
 	}
-	// Lambda and EventBridge take a bare name, and a queue's URL has no partition.
-	if t.Partition == "" && (!t.Trusted || t.Service == "sns" || t.Service == "sqs" && t.Account == "") {
+	if t.Partition == "" && needsCaller(t) {
 		caller, failure := a.caller.get(ctx, func() (arn.ARN, *engine.Failure) { return e.askCaller(ctx, t.Region) })
 		if failure != nil {
 			return t, failure
 		}
-		t.Partition, t.Account = caller.Partition, cmp.Or(t.Account, caller.AccountID)
+		t.Partition = caller.Partition
+		t.Account = cmp.Or(t.Account, caller.AccountID)
 	}
 	if !t.Trusted && !a.allows(t) {
 		return t, targetFromData()
@@ -113,8 +118,15 @@ func (e *Executor) locate(ctx context.Context, t workflow.Target) (workflow.Targ
 	return t, nil
 }
 
+// needsCaller says whether a target without a partition must be completed from the caller's identity.
+// One from data must, since it is checked by its ARN. Of the others, Lambda and EventBridge take
+// a bare name, and a queue's URL needs an account but no partition.
+func needsCaller(t workflow.Target) bool {
+	return !t.Trusted || t.Service == "sns" || t.Service == "sqs" && t.Account == ""
+}
+
 func (e *Executor) askCaller(ctx context.Context, region string) (caller arn.ARN, failure *engine.Failure) {
-	failure = e.callAWS(ctx, region, true, func(sdk aws.Config) error {
+	failure = e.callAWS(ctx, region, mayRepeat, func(sdk aws.Config) error {
 		identity, err := sts.NewFromConfig(sdk).GetCallerIdentity(ctx, nil)
 		if err == nil {
 			caller, err = arn.Parse(aws.ToString(identity.Arn))
@@ -125,9 +137,9 @@ func (e *Executor) askCaller(ctx context.Context, region string) (caller arn.ARN
 }
 
 func (a *account) checkOnStack(t workflow.Target) *engine.Failure {
-	isNear := t.Account == a.bus.Account && t.Region == a.bus.Region
+	besideStack := t.Account == a.bus.Account && t.Region == a.bus.Region
 	switch {
-	case t.Service == "lambda" && isNear && strings.HasPrefix(t.Name, a.stack.FunctionPrefix):
+	case t.Service == "lambda" && besideStack && strings.HasPrefix(t.Name, a.stack.FunctionPrefix):
 		return targetRefused("names a function whose name begins like the stack's own, which is never allowed")
 	case t.ARN() == a.bus.ARN() || a.allows(t):
 		return nil

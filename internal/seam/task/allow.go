@@ -29,7 +29,8 @@ type allowance struct {
 func parseAllowList(entries []string) (allowList, error) {
 	var list allowList
 	for _, entry := range entries {
-		if entry = strings.TrimSpace(entry); entry == "" {
+		entry = strings.TrimSpace(entry)
+		if entry == "" {
 			continue
 		}
 		a, ok := parseAllowance(entry)

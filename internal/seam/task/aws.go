@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
@@ -19,8 +20,8 @@ import (
 	"bide/internal/core/workflow"
 )
 
-// passingCodes are transient, though their status and the SDK's lists do not say so.
-var passingCodes = []string{
+// transientCodes are transient, though their status and the SDK's lists do not say so.
+var transientCodes = []string{
 	// Lambda's, for a function that is still being created or restored.
 	"ResourceConflictException", "SnapStartNotReadyException", "SnapStartRegenerationFailureException", "CodeArtifactUserPendingException",
 	// Those of an entry of PutEvents.
@@ -40,40 +41,24 @@ func (e *Executor) callTarget(ctx context.Context, target workflow.Target, idemp
 	if failure != nil {
 		return failure
 	}
-	return e.callAWS(ctx, target.Region, idempotent, func(sdk aws.Config) error { return send(sdk, target) })
+	return e.callAWS(ctx, target.Region, repetitionOf(idempotent), func(sdk aws.Config) error { return send(sdk, target) })
 }
 
 // callAWS gives send a configuration with which a request is made at most once, and describes its error.
-func (e *Executor) callAWS(ctx context.Context, region string, idempotent bool, send func(aws.Config) error) *engine.Failure {
+func (e *Executor) callAWS(ctx context.Context, region string, repeat repetition, send func(aws.Config) error) *engine.Failure {
 	sdk, failure := e.account.load(ctx)
 	if failure != nil {
 		return failure
 	}
 	x := &exchange{transport: e.trusted}
 	sdk.Region, sdk.HTTPClient = region, x
-	sdk.Retryer, sdk.RetryMaxAttempts = func() aws.Retryer { return aws.NopRetryer{} }, 0
+	sdk.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
+	sdk.RetryMaxAttempts = 0
 
-	switch err := send(sdk); {
-	case err == nil:
-		return nil
-	case x.status == 0 && x.err == nil && ctx.Err() != nil:
-		return failureOf(ctx, errNotSent, false)
-	case x.status == 0 && x.err == nil:
-		return notSetUp("could not make a request to AWS; check the region, the endpoint and the credentials")
-	case x.status < http.StatusMultipleChoices:
-		return failureOf(ctx, cmp.Or(x.err, err), !idempotent)
-	default:
-		var code, message string
-		if refusal, ok := errors.AsType[smithy.APIError](err); ok {
-			code, message = refusal.ErrorCode(), refusal.ErrorMessage()
-		}
-		failure := awsFailure(x.status, code, message)
-		failure.RetryAfter = retryAfter(x.retryAfter, e.now)
-		if !idempotent {
-			keepFromRepeating(failure)
-		}
-		return failure
+	if err := send(sdk); err != nil {
+		return x.failure(ctx, err, repeat, e.now)
 	}
+	return nil
 }
 
 // awsFailure keeps AWS's own message in the body, since it names the target.
@@ -90,7 +75,7 @@ func awsFailure(status int, code, message string) *engine.Failure {
 	return &engine.Failure{
 		Code: codeAWS, Message: "got " + name + " from AWS", Status: status,
 		Body: map[string]any{"code": validText(code), "message": validText(message)},
-		Transient: isRetryable || isThrottle || slices.Contains(passingCodes, code) ||
+		Transient: isRetryable || isThrottle || slices.Contains(transientCodes, code) ||
 			status == http.StatusRequestTimeout || isTransientStatus(status),
 	}
 }
@@ -115,11 +100,38 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		setBody(req, body)
 	}
 	resp, err := x.transport.RoundTrip(req)
-	if x.err = err; err == nil {
-		x.status, x.retryAfter = resp.StatusCode, resp.Header.Get("Retry-After")
+	x.err = err
+	if err == nil {
+		x.status = resp.StatusCode
+		x.retryAfter = resp.Header.Get("Retry-After")
 		resp.Body = newArriving(req.Context(), resp, sdkCopies)
 	}
 	return resp, err
+}
+
+// failure describes the error that the SDK gave for the exchange.
+func (x *exchange) failure(ctx context.Context, err error, repeat repetition, now func() time.Time) *engine.Failure {
+	tried := x.status != 0 || x.err != nil
+	switch {
+	case !tried && ctx.Err() != nil:
+		return failureOf(ctx, errNotSent, mayRepeat)
+	case !tried:
+		return notSetUp("could not make a request to AWS; check the region, the endpoint and the credentials")
+	case x.status < http.StatusMultipleChoices:
+		// There was no answer, or a success that could not be read.
+		return failureOf(ctx, cmp.Or(x.err, err), repeat)
+	}
+
+	var code, message string
+	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
+		code, message = refusal.ErrorCode(), refusal.ErrorMessage()
+	}
+	failure := awsFailure(x.status, code, message)
+	failure.RetryAfter = retryAfter(x.retryAfter, now)
+	if repeat == atMostOnce {
+		keepFromRepeating(failure)
+	}
+	return failure
 }
 
 // nameOrARN is how Lambda and EventBridge take a located target.

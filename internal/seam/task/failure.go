@@ -39,9 +39,23 @@ var (
 	errTooManyRedirects = &refusalError{"too_many_redirects", fmt.Sprintf("was redirected more than %d times", maxRedirects)}
 )
 
+// repetition says whether a request may be made again after it may have arrived.
+type repetition int
+
+const (
+	mayRepeat repetition = iota
+	atMostOnce
+)
+
+func repetitionOf(idempotent bool) repetition {
+	if idempotent {
+		return mayRepeat
+	}
+	return atMostOnce
+}
+
 // failureOf describes err in words of its own, since err's text names the host.
-// once says that the request must not be made again if it may have arrived.
-func failureOf(ctx context.Context, err error, once bool) *engine.Failure {
+func failureOf(ctx context.Context, err error, repeat repetition) *engine.Failure {
 	if refusal, ok := errors.AsType[*refusalError](err); ok {
 		return &engine.Failure{Code: refusal.code, Message: refusal.message}
 	}
@@ -52,11 +66,12 @@ func failureOf(ctx context.Context, err error, once bool) *engine.Failure {
 	if !wasSent(err) {
 		return connectionFailure(err, timedOut)
 	}
-	failure := &engine.Failure{Code: "no_answer", Message: "lost the connection before it had a whole answer", Transient: !once}
+	failure := &engine.Failure{Code: "no_answer", Message: "lost the connection before it had a whole answer", Transient: repeat == mayRepeat}
 	if timedOut {
-		failure.Code, failure.Message = "timeout", "timed out waiting for an answer"
+		failure.Code = "timeout"
+		failure.Message = "timed out waiting for an answer"
 	}
-	if once {
+	if repeat == atMostOnce {
 		failure.Message += mayHaveArrived
 	}
 	return failure
@@ -79,7 +94,8 @@ func connectionFailure(err error, timedOut bool) *engine.Failure {
 		failure.Code = "bad_certificate"
 		failure.Message += ": the server's TLS certificate " + certificateFault(certificate)
 	} else if timedOut {
-		failure.Code, failure.Message = "timeout", "timed out before it could connect"
+		failure.Code = "timeout"
+		failure.Message = "timed out before it could connect"
 	} else if _, ok := errors.AsType[*net.DNSError](err); ok {
 		failure.Message += ": the host's name could not be resolved"
 	} else if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {

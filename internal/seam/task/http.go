@@ -14,10 +14,11 @@ import (
 func (e *Executor) performHTTP(ctx context.Context, call *workflow.HTTPCall) engine.Outcome {
 	req, err := newRequest(call)
 	if err != nil {
-		return engine.Outcome{Failure: failureOf(ctx, err, false)}
+		return engine.Outcome{Failure: failureOf(ctx, err, mayRepeat)}
 	}
 	outcome := e.follow(ctx, call, req)
-	outcome.Redirected, outcome.SeeOther = req.redirected, req.seeOther
+	outcome.Redirected = req.redirected
+	outcome.SeeOther = req.seeOther
 	return outcome
 }
 
@@ -30,7 +31,7 @@ func (e *Executor) follow(ctx context.Context, call *workflow.HTTPCall, req *req
 		}
 		resp, err := transport.RoundTrip(req.build(ctx))
 		if err != nil {
-			return engine.Outcome{Failure: failureOf(ctx, err, req.mayNotRepeat(call))}
+			return engine.Outcome{Failure: failureOf(ctx, err, req.repetition(call))}
 		}
 		body, err := readBody(ctx, resp)
 		_ = resp.Body.Close()
@@ -38,7 +39,7 @@ func (e *Executor) follow(ctx context.Context, call *workflow.HTTPCall, req *req
 		switch {
 		case resp.StatusCode/100 == 2 || slices.Contains(call.Accept, resp.StatusCode):
 			if err != nil {
-				failure := failureOf(ctx, err, req.mayNotRepeat(call))
+				failure := failureOf(ctx, err, req.repetition(call))
 				failure.Status = resp.StatusCode
 				return engine.Outcome{Failure: failure}
 			}
@@ -46,17 +47,17 @@ func (e *Executor) follow(ctx context.Context, call *workflow.HTTPCall, req *req
 		case call.NoRedirects || !isRedirect(resp):
 			// The status says enough, even if the body could not be read.
 			failure := e.statusFailure(resp, body)
-			if req.mayNotRepeat(call) {
+			if req.repetition(call) == atMostOnce {
 				keepFromRepeating(failure)
 			}
 			return engine.Outcome{Failure: failure}
 		case redirects == maxRedirects:
-			return engine.Outcome{Failure: failureOf(ctx, errTooManyRedirects, false)}
+			return engine.Outcome{Failure: failureOf(ctx, errTooManyRedirects, mayRepeat)}
 		}
 		req.redirected = true
 		target, err := req.location(resp.Header.Get("Location"))
 		if err != nil {
-			return engine.Outcome{Failure: failureOf(ctx, err, false)}
+			return engine.Outcome{Failure: failureOf(ctx, err, mayRepeat)}
 		}
 		if !req.redirect(resp.StatusCode, target) {
 			return engine.Outcome{Failure: movedFailure(call, resp.StatusCode, target, body)}

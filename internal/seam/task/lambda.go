@@ -32,7 +32,7 @@ func (e *Executor) performLambda(ctx context.Context, call *workflow.LambdaCall)
 		// The function ran, so it may have done part of its work.
 		return engine.Outcome{Failure: &engine.Failure{Code: "function_error", Message: "got an error from the function", Status: status, Body: result}}
 	case err != nil:
-		return engine.Outcome{Failure: failureOf(ctx, err, true)}
+		return engine.Outcome{Failure: failureOf(ctx, err, atMostOnce)}
 	}
 	return engine.Outcome{Output: map[string]any{"status": status, "payload": result}}
 }

@@ -19,7 +19,7 @@ func newLazy[T any]() lazy[T] {
 func (l lazy[T]) get(ctx context.Context, build func() (T, *engine.Failure)) (T, *engine.Failure) {
 	select {
 	case <-ctx.Done():
-		return *new(T), failureOf(ctx, errNotSent, false)
+		return *new(T), failureOf(ctx, errNotSent, mayRepeat)
 	case kept := <-l:
 		defer func() { l <- kept }()
 		if kept != nil {

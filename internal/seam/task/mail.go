@@ -32,7 +32,8 @@ func newMailer(smtpURL, from string) (m mailer, err error) {
 		}
 		m.from = senders[0]
 	}
-	if smtpURL = strings.TrimSpace(smtpURL); smtpURL != "" {
+	smtpURL = strings.TrimSpace(smtpURL)
+	if smtpURL != "" {
 		m.server, err = parseSMTPURL(smtpURL)
 	}
 	return m, err
@@ -96,7 +97,7 @@ func subjectHeader(subject string) string {
 	if !strings.Contains(subject, "=?") {
 		return subject
 	}
-	// Readers would decode text that looks encoded. mime leaves ASCII alone, so a NUL is lent to make it encode.
+	// Readers would decode text that looks encoded. mime leaves ASCII alone, so a NUL is put in front to make it encode, and then removed.
 	return strings.Replace(mime.QEncoding.Encode("utf-8", "\x00"+subject), "=00", "", 1)
 }
 
@@ -108,7 +109,7 @@ func (e *Executor) sendBySES(ctx context.Context, l letter) engine.Outcome {
 		return texts
 	}
 	var answer *sesv2.SendEmailOutput
-	failure := e.callAWS(ctx, e.account.bus.Region, l.Idempotent, func(sdk aws.Config) (err error) {
+	failure := e.callAWS(ctx, e.account.bus.Region, repetitionOf(l.Idempotent), func(sdk aws.Config) (err error) {
 		answer, err = sesv2.NewFromConfig(sdk).SendEmail(ctx, &sesv2.SendEmailInput{
 			FromEmailAddress: aws.String(l.from.String()),
 			Destination:      &types.Destination{ToAddresses: bare(l.To), CcAddresses: bare(l.Cc), BccAddresses: bare(l.Bcc)},

@@ -9,9 +9,9 @@ import (
 	"bide/internal/core/workflow"
 )
 
-// Notify sends one message to one recipient, and returns nil if it arrived. A duplicate
-// is better than a loss, so a message that went unanswered is a transient failure, and
-// so is one that the operator can still make room for.
+// Notify sends one message to one recipient, and returns nil if it arrived. A duplicate is better
+// than a loss, so a message that went unanswered is a transient failure. So is one that failed for
+// a setting, since the operator may mend that before the next attempt.
 func (e *Executor) Notify(ctx context.Context, n workflow.Notification) *engine.Failure {
 	var failure *engine.Failure
 	switch n.Channel {
@@ -57,7 +57,7 @@ func (e *Executor) notifyByMail(ctx context.Context, n workflow.Notification) *e
 func (e *Executor) deliver(ctx context.Context, n workflow.Notification, message map[string]any) *engine.Failure {
 	call, err := workflow.Delivery(n.Address, n.ID, message)
 	if err != nil {
-		return failureOf(ctx, errInvalidRequest, false)
+		return failureOf(ctx, errInvalidRequest, mayRepeat)
 	}
 	// The address may read only secrets and vars.
 	call.Trusted, call.Idempotent = true, true
@@ -81,7 +81,7 @@ func (e *Executor) notifyBySNS(ctx context.Context, n workflow.Notification) *en
 	return e.performSNS(ctx, call).Failure
 }
 
-// badAddress comes from a secret or var, since validation checks what is written out.
+// badAddress is a fault of the set-up. Validation has checked the addresses that are written out, so this one is from a secret or a var.
 func badAddress(err error) *engine.Failure {
 	return notSetUp("has a wrong address: " + err.Error())
 }

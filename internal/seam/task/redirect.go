@@ -69,7 +69,8 @@ func (r *request) replaceByGet(target *url.URL) {
 // isOwn says whether the target is r's origin, or its host by https in place of http.
 func (r *request) isOwn(target *url.URL) bool {
 	from, to := originOf(r.url), originOf(target)
-	return from == to || from.host == to.host && from.scheme == "http" && to.scheme == "https"
+	upgraded := from.host == to.host && from.scheme == "http" && to.scheme == "https"
+	return from == to || upgraded
 }
 
 // samePath takes no account of a closing slash, since a server that adds one has moved the request and not done it.

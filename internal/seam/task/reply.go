@@ -20,8 +20,13 @@ const firstRead = 8 << 10
 type arriving struct {
 	io.ReadCloser
 	ctx context.Context
-	// declared is the Content-Length, or -1. Room has been taken for covered bytes, copies times over.
-	declared, read, covered, copies int
+	// declared is the Content-Length, or -1.
+	declared int
+	read     int
+	// covered is how many bytes may be read before more room must be taken.
+	covered int
+	// copies is how much room each byte takes, since the reader keeps it more than once.
+	copies int
 }
 
 func newArriving(ctx context.Context, resp *http.Response, copies int) *arriving {
@@ -51,7 +56,8 @@ func readBody(ctx context.Context, resp *http.Response) (any, error) {
 	}
 	claim := budget.ClaimOf(ctx)
 	sent, plain, err := payload.Read(newArriving(ctx, resp, 2), "")
-	if encoding := resp.Header.Get("Content-Encoding"); err == nil && encoding != "" {
+	encoding := resp.Header.Get("Content-Encoding")
+	if err == nil && encoding != "" {
 		if err := claim.Take(ctx, 2*inflatedSize(sent)); err != nil {
 			return nil, err
 		}

@@ -47,8 +47,8 @@ func newRequest(call *workflow.HTTPCall) (*request, error) {
 	return r, nil
 }
 
-func (r *request) mayNotRepeat(call *workflow.HTTPCall) bool {
-	return !call.Idempotent && !isIdempotent(r.method)
+func (r *request) repetition(call *workflow.HTTPCall) repetition {
+	return repetitionOf(call.Idempotent || isIdempotent(r.method))
 }
 
 func isIdempotent(method string) bool {

@@ -41,14 +41,13 @@ type smtpServer struct {
 
 func parseSMTPURL(text string) (*smtpServer, error) {
 	u, err := url.Parse(text)
-	// A path, query or fragment is most likely the rest of a password.
-	if err != nil || smtpPorts[u.Scheme] == "" || u.Hostname() == "" || len(u.Path) > 1 || u.RawQuery != "" || u.Fragment != "" {
+	if err != nil || !namesOnlyServer(u) {
 		return nil, errors.New("BIDE_SMTP_URL must be like smtp://user:password@mail.example.com:587 or smtps://…, with nothing after the port; " +
 			"in the user and password write / as %2F, ? as %3F, # as %23, % as %25 and a space as %20")
 	}
 	host := u.Hostname()
 	ip, _ := netip.ParseAddr(host)
-	// Here plain text would do, so the self-signed certificate of a local relay does too.
+	// A relay on this machine may be spoken to in plain text, so its certificate, often self-signed, need not be checked.
 	mayBePlain := u.Scheme == "smtp" && (ip.IsLoopback() || canonicalName(host) == "localhost")
 	return &smtpServer{
 		address:         net.JoinHostPort(host, cmp.Or(u.Port(), smtpPorts[u.Scheme])),
@@ -59,12 +58,18 @@ func parseSMTPURL(text string) (*smtpServer, error) {
 	}, nil
 }
 
+// namesOnlyServer refuses a path, a query or a fragment, which is most likely the rest of a password that was not escaped.
+func namesOnlyServer(u *url.URL) bool {
+	hasMore := len(u.Path) > 1 || u.RawQuery != "" || u.Fragment != ""
+	return smtpPorts[u.Scheme] != "" && u.Hostname() != "" && !hasMore
+}
+
 // send delivers l to all its recipients or to none. It speaks through go-mail's smtp package,
 // since its Client neither ends with ctx nor tells a refusal from a lost connection.
 func (s *smtpServer) send(ctx context.Context, l letter) *engine.Failure {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.address)
 	if err != nil {
-		return failureOf(ctx, err, false)
+		return failureOf(ctx, err, mayRepeat)
 	}
 	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
@@ -79,7 +84,7 @@ func (s *smtpServer) send(ctx context.Context, l letter) *engine.Failure {
 	}()
 	for _, to := range slices.Concat(l.To, l.Cc, l.Bcc) {
 		if err := client.Rcpt(envelopeAddress(to)); err != nil {
-			return smtpFailure(ctx, unsent(err), "for a recipient, so the mail went to nobody", false)
+			return smtpFailure(ctx, unsent(err), "for a recipient, so the mail went to nobody", mayRepeat)
 		}
 	}
 	data, err := client.Data()
@@ -87,11 +92,11 @@ func (s *smtpServer) send(ctx context.Context, l letter) *engine.Failure {
 		_, err = data.Write(l.content)
 	}
 	if err != nil {
-		return smtpFailure(ctx, unsent(err), "for the mail", false)
+		return smtpFailure(ctx, unsent(err), "for the mail", mayRepeat)
 	}
 	// A server takes a mail only at the final dot, which Close sends.
 	if err := data.Close(); err != nil {
-		return smtpFailure(ctx, err, "for the mail", !l.Idempotent)
+		return smtpFailure(ctx, err, "for the mail", repetitionOf(l.Idempotent))
 	}
 	return nil
 }
@@ -136,8 +141,9 @@ func (s *smtpServer) logIn(client *smtp.Client) error {
 
 // setUpFailure describes an error of open. It keeps no reply, which may repeat the credentials.
 func setUpFailure(ctx context.Context, err error) *engine.Failure {
-	failure := smtpFailure(ctx, unsent(err), "before it could name a recipient", false)
-	if failure.Body = nil; failure.Status != 0 && !failure.Transient {
+	failure := smtpFailure(ctx, unsent(err), "before it could name a recipient", mayRepeat)
+	failure.Body = nil
+	if failure.Status != 0 && !failure.Transient {
 		failure.Code = codeNotSetUp
 		failure.Message += "; check the credentials in BIDE_SMTP_URL, and that they may send as BIDE_MAIL_FROM"
 	}
@@ -145,10 +151,10 @@ func setUpFailure(ctx context.Context, err error) *engine.Failure {
 }
 
 // smtpFailure keeps a reply's text in the body, since it names addresses.
-func smtpFailure(ctx context.Context, err error, when string, once bool) *engine.Failure {
+func smtpFailure(ctx context.Context, err error, when string, repeat repetition) *engine.Failure {
 	reply, ok := errors.AsType[*textproto.Error](err)
 	if !ok {
-		return failureOf(ctx, err, once)
+		return failureOf(ctx, err, repeat)
 	}
 	return &engine.Failure{
 		Code: "smtp_status", Message: "got " + strconv.Itoa(reply.Code) + " from the mail server " + when,

@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// defaultPorts has the port of each scheme that a step can use.
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
-
 // CheckAddresses puts the address rules that need no name lookup in front of Config.Transport.
 // allowHosts is as in Config. It must be called before the first Perform.
 func (e *Executor) CheckAddresses(allowHosts []string) error {

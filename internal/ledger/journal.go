@@ -15,7 +15,7 @@ func CurrentRun(ctx context.Context, s store.Store, id string) (*Run, error) {
 	}
 	for run != nil && run.Leased() {
 		var tail []*engine.Entry
-		err := Entries(ctx, s, id, run.State.Entries, -1, func(_ int, e *engine.Entry) error {
+		err := Entries(ctx, s, id, run.State.Entries, ToEnd, func(_ int, e *engine.Entry) error {
 			tail = append(tail, e)
 			return nil
 		})
@@ -38,7 +38,10 @@ func CurrentRun(ctx context.Context, s store.Store, id string) (*Run, error) {
 	return run, nil
 }
 
-// Entries visits a journal's entries from one number up to, and without, another. A negative one means the end.
+// ToEnd is the bound with which Entries reads to the end of a journal.
+const ToEnd = -1
+
+// Entries visits a journal's entries from one number up to, and without, another, which may be ToEnd.
 // Unlike Each it shortens its last page, since the entries beyond may be large.
 func Entries(ctx context.Context, s store.Store, run string, from, to int, visit func(int, *engine.Entry) error) error {
 	const pageSize = 100

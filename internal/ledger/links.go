@@ -15,5 +15,9 @@ type Links struct {
 	Job string `cbor:"3,keyasint,omitempty"`
 }
 
-// Cover says whether the run's Successor can be relied on. A successor is newer than the run that it repeats.
-func (l *Links) Cover(run string) bool { return l.Done || l.After != "" && l.After <= run }
+// Cover says whether the run's Successor can be relied on. A successor is newer than the run that it repeats,
+// so once the search has come down to a run, it has seen any successor of that run.
+func (l *Links) Cover(run string) bool {
+	reached := l.After != "" && l.After <= run
+	return l.Done || reached
+}

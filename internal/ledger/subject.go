@@ -27,7 +27,7 @@ type Pending struct {
 	// Old is the record before the write.
 	Old   []byte `cbor:"1,keyasint,omitempty"`
 	Depth int    `cbor:"2,keyasint,omitempty"`
-	// After is the last watcher that was poked.
+	// After is the last watcher that was told.
 	After string `cbor:"3,keyasint,omitempty"`
 	// Hidden lists the credentials and secrets that occur in the version or in Old.
 	Hidden []string `cbor:"10,keyasint,omitempty"`

@@ -78,7 +78,8 @@ func (c *Calendar) Add(t time.Time, open time.Duration) (time.Time, error) {
 		return time.Time{}, errors.New("open time cannot be counted backwards")
 	}
 	left := open
-	for at, limit := t.UTC(), t.AddDate(searchedYears, 0, 0); at.Before(limit); {
+	limit := t.AddDate(searchedYears, 0, 0)
+	for at := t.UTC(); at.Before(limit); {
 		closed, err := c.nextClosed(at)
 		if err != nil {
 			return time.Time{}, err
@@ -87,7 +88,8 @@ func (c *Calendar) Add(t time.Time, open time.Duration) (time.Time, error) {
 		if left <= untilClosed {
 			return at.Add(left), nil
 		}
-		at, left = closed.End, left-untilClosed
+		left -= untilClosed
+		at = closed.End
 	}
 	return time.Time{}, fmt.Errorf("calendar %s is not open for %s within %d years of %s", c.Name, times.FormatDuration(open), searchedYears, c.date(t))
 }

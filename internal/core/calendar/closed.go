@@ -27,11 +27,13 @@ func (c *Calendar) Closed(from, to time.Time) ([]times.Period, error) {
 		if err != nil {
 			return nil, err
 		}
-		if at = closed.End; closed.Start.Before(to) {
+		at = closed.End
+		if closed.Start.Before(to) {
 			periods = append(periods, closed)
 		}
 	}
-	if periods = merge(periods); len(periods) == 0 {
+	periods = merge(periods)
+	if len(periods) == 0 {
 		return nil, nil
 	}
 	first, last := &periods[0], &periods[len(periods)-1]
@@ -70,7 +72,8 @@ func (c *Calendar) checkOccurrences(from, to time.Time) error {
 		if err != nil {
 			return err
 		}
-		if count += y.occurrencesBefore(to) - y.occurrencesBefore(from); count > ical.MaxOccurrences {
+		count += y.occurrencesBefore(to) - y.occurrencesBefore(from)
+		if count > ical.MaxOccurrences {
 			return fmt.Errorf("calendar %s, from %s to %s: %w", c.Name, c.date(from), c.date(to), ical.ErrTooMany)
 		}
 	}

@@ -14,7 +14,8 @@ const maxFiles = 100
 // where "text" holds the file, or the text itself.
 func (c *compiler) addEvents(f document.Fields) {
 	n := f.Get("ics")
-	if c.files++; c.files == maxFiles+1 {
+	c.files++
+	if c.files == maxFiles+1 {
 		n.Errorf("the calendar has more iCalendar files than the limit of %d; join some into one", maxFiles)
 	}
 	path, ok := n.Text()
@@ -28,9 +29,12 @@ func (c *compiler) addEvents(f document.Fields) {
 	case f.Has("text"):
 		var text string
 		text, ok = f.Get("text").Text()
-		data, c.inlineSize = []byte(text), c.inlineSize+len(text)
+		data = []byte(text)
+		c.inlineSize += len(text)
 	case strings.Contains(path, "\n"):
-		data, c.inlineSize, subject = []byte(path), c.inlineSize+len(path), n.Name
+		data = []byte(path)
+		c.inlineSize += len(path)
+		subject = n.Name
 	default:
 		data, ok = c.load(n, path)
 		isRead = true
@@ -43,7 +47,8 @@ func (c *compiler) addEvents(f document.Fields) {
 		return
 	}
 	text := ical.Text(data)
-	if c.textSize += len(text); c.textSize > MaxICalendarSize {
+	c.textSize += len(text)
+	if c.textSize > MaxICalendarSize {
 		n.Errorf("with %s, the calendar's iCalendar files together are larger than the limit of %d MB", subject, MaxICalendarSize>>20)
 		return
 	}

@@ -23,7 +23,8 @@ func sizeLimit(source string) int {
 	text, hasEvents := 0, false
 	for _, part := range strings.Split(strings.ToUpper(source), "BEGIN:VCALENDAR")[1:] {
 		inside, _, _ := strings.Cut(part, "END:VCALENDAR")
-		text, hasEvents = text+len(inside), true
+		text += len(inside)
+		hasEvents = true
 	}
 	if !hasEvents || len(source)-text > MaxYAMLSize {
 		return MaxYAMLSize
@@ -41,7 +42,10 @@ func (c *compiler) setSource(n document.Node, source string) {
 		}
 		source = string(written)
 	}
-	if n.Size()-c.inlineSize > MaxYAMLSize || len(source) > MaxYAMLSize && sizeLimit(source) == MaxYAMLSize {
+	// Source is compiled again later, so it must also be within the limit that it is then parsed under.
+	tooLarge := n.Size()-c.inlineSize > MaxYAMLSize
+	tooLargeToParse := len(source) > MaxYAMLSize && sizeLimit(source) == MaxYAMLSize
+	if tooLarge || tooLargeToParse {
 		n.Errorf("without its iCalendar text, the calendar is larger than the limit of %d KB", MaxYAMLSize>>10)
 	} else if len(source) > MaxSourceSize {
 		n.Errorf("with its iCalendar text written into it, the calendar is larger than the limit of %d MB", MaxSourceSize>>20)

@@ -27,7 +27,8 @@ func defineZone(c *component, work *budget) (*time.Location, error) {
 		if err != nil {
 			return nil, err
 		}
-		if changes = append(changes, more...); len(changes) > maxChanges || work.spent() {
+		changes = append(changes, more...)
+		if len(changes) > maxChanges || work.spent() {
 			return nil, errorAt(c.line, "the file's VTIMEZONEs change their clocks too often; use IANA names such as Europe/Berlin")
 		}
 	}
@@ -74,7 +75,8 @@ func changesOf(c *component, work *budget) ([]change, error) {
 			continue
 		}
 		for reading := range rule.between(start.reading, time.Date(lastDefinedYear, 1, 1, 0, 0, 0, 0, time.UTC), work) {
-			if changes = append(changes, change{reading.Unix() - int64(from), from, to}); len(changes) > maxChanges {
+			changes = append(changes, change{reading.Unix() - int64(from), from, to})
+			if len(changes) > maxChanges {
 				break
 			}
 		}

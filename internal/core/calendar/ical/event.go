@@ -86,7 +86,8 @@ func (r *reader) readTimes(c *component, e *event) error {
 		return err
 	}
 	e.start = e.start.or(r.home)
-	if e.length, err = r.lengthOf(c, e.start); err != nil || e.length != (length{}) {
+	e.length, err = r.lengthOf(c, e.start)
+	if err != nil || e.length != (length{}) {
 		return err
 	}
 	if e.start.isDate {
@@ -136,7 +137,8 @@ func (e *event) listedPeriods() []times.Period {
 // repeats yields the occurrences after the first that may overlap [from, to).
 func (e *event) repeats(from, to time.Time, work *budget) iter.Seq[times.Period] {
 	// A day each way covers every zone's offset.
-	from, to = later(from.Add(-day), -e.length.wall-e.length.exact), to.Add(day)
+	from = later(from.Add(-day), -e.length.wall-e.length.exact)
+	to = to.Add(day)
 	return func(yield func(times.Period) bool) {
 		start := e.start
 		for _, rule := range e.rules {

@@ -42,7 +42,9 @@ func (r *rule) between(from, to time.Time, work *budget) iter.Seq[time.Time] {
 				if !reading.After(r.Dtstart) {
 					continue
 				}
-				if count++; r.Count > 0 && count > r.Count || reading.After(r.Until) || !reading.Before(to) {
+				count++
+				pastCount := r.Count > 0 && count > r.Count
+				if pastCount || reading.After(r.Until) || !reading.Before(to) {
 					return
 				}
 				if !reading.Before(from) && !yield(reading) {
@@ -113,7 +115,8 @@ func (r *rule) readings(slots []time.Time, work *budget) iter.Seq[time.Time] {
 	return func(yield func(time.Time) bool) {
 		seconds := len(r.Bysecond)
 		perSlot := len(r.Byminute) * seconds
-		for i, total := 0, len(slots)*perSlot; i < total && !work.spent(); i++ {
+		total := len(slots) * perSlot
+		for i := 0; i < total && !work.spent(); i++ {
 			*work--
 			inSlot := r.Byminute[i%perSlot/seconds]*60 + r.Bysecond[i%seconds]
 			if allows(r.Bysetpos, i+1, total) && !yield(later(slots[i/perSlot], int64(inSlot))) {

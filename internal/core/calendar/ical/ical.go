@@ -50,11 +50,15 @@ func Parse(text string, home *time.Location) (Events, []Problem) {
 	}
 	components = slices.DeleteFunc(components, func(c *component) bool { return c.name != "VEVENT" })
 	for _, c := range components {
-		if e, err := r.event(c); err != nil {
-			if r.fail(err); len(r.problems) == maxProblems {
+		e, err := r.event(c)
+		if err != nil {
+			r.fail(err)
+			if len(r.problems) == maxProblems {
 				break
 			}
-		} else if e != nil {
+			continue
+		}
+		if e != nil {
 			read = append(read, e)
 		}
 	}

@@ -65,7 +65,8 @@ func (r *reader) addDate(p property, e *event, text, tzid string) error {
 		o.length, err = parseLength(p, rest)
 	case isPeriod:
 		var end stamp
-		if end, err = r.stamp(p, rest, tzid); err == nil {
+		end, err = r.stamp(p, rest, tzid)
+		if err == nil {
 			o.length, err = r.lengthTo(p, o.start, end)
 		}
 	case start.isDate || e.start.isDate:
@@ -119,7 +120,8 @@ func (x *exclusions) add(s stamp, date time.Time) {
 	} else if s.zone != nil {
 		timed = exclusion{atInstant, s.instant().Unix()}
 	}
-	(*x)[timed], (*x)[exclusion{allDayOn, date.Unix()}] = true, true
+	(*x)[timed] = true
+	(*x)[exclusion{allDayOn, date.Unix()}] = true
 }
 
 func (x *exclusions) has(start stamp) bool {

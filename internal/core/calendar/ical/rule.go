@@ -46,7 +46,9 @@ func parseRule(p property, start time.Time, lastReading func(until stamp) time.T
 	if err != nil {
 		return nil, p.errorf("the RRULE cannot be read (%.100v); write it like FREQ=WEEKLY;BYDAY=MO,TH", err)
 	}
-	options.Dtstart, options.Until, options.Interval = start, until, max(options.Interval, 1)
+	options.Dtstart = start
+	options.Until = until
+	options.Interval = max(options.Interval, 1)
 	r := &rule{*options}
 	if err := r.check(p); err != nil {
 		return nil, err
@@ -108,7 +110,8 @@ func (r *rule) fillIn() {
 		case r.Freq == rrule.WEEKLY || r.Byweekno != nil:
 			r.Byweekday = []rrule.Weekday{weekdays[start.Weekday()]}
 		case r.Freq == rrule.YEARLY:
-			r.Bymonth, r.Bymonthday = sortedOr(r.Bymonth, int(start.Month())), []int{start.Day()}
+			r.Bymonth = sortedOr(r.Bymonth, int(start.Month()))
+			r.Bymonthday = []int{start.Day()}
 		case r.Freq == rrule.MONTHLY:
 			r.Bymonthday = []int{start.Day()}
 		}
@@ -116,7 +119,8 @@ func (r *rule) fillIn() {
 	if r.Freq != rrule.HOURLY {
 		r.Byhour = sortedOr(r.Byhour, start.Hour())
 	}
-	r.Byminute, r.Bysecond = sortedOr(r.Byminute, start.Minute()), sortedOr(r.Bysecond, start.Second())
+	r.Byminute = sortedOr(r.Byminute, start.Minute())
+	r.Bysecond = sortedOr(r.Bysecond, start.Second())
 }
 
 func sortedOr(values []int, fallback int) []int {

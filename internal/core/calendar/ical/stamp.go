@@ -21,7 +21,8 @@ func parseStamp(text string) (stamp, bool) {
 	var s stamp
 	text, inUTC := strings.CutSuffix(strings.ToUpper(strings.TrimSpace(text)), "Z")
 	layout := "20060102T150405"
-	if s.isDate = !strings.Contains(text, "T"); s.isDate {
+	s.isDate = !strings.Contains(text, "T")
+	if s.isDate {
 		layout = "20060102"
 	} else if inUTC {
 		s.zone = time.UTC

@@ -43,8 +43,10 @@ func mendFolds(text string) string {
 	mended := []byte(text)
 	for _, at := range fold.FindAllStringIndex(text, -1) {
 		start, end := at[0], at[1]
-		for ; end < len(text) && !utf8.RuneStart(text[end]); start, end = start+1, end+1 {
+		for end < len(text) && !utf8.RuneStart(text[end]) {
 			mended[start] = text[end]
+			start++
+			end++
 		}
 		copy(mended[start:], text[at[0]:at[1]])
 	}

@@ -10,7 +10,7 @@ import (
 func (c Config) LatestArrival(w wake.Wake) time.Time {
 	switch {
 	case w.Cause == wake.Held:
-		// It may have been armed a moment before its time.
+		// If it was armed just before its time, its schedule was put off by scheduleLead.
 		return roundUp(w.At.Add(scheduleLead), time.Minute).Add(time.Minute)
 	case w.Cause == wake.Tick || c.ScheduleLongWaits && w.Cause != wake.Ready:
 		return roundUp(w.At, time.Minute).Add(time.Minute)

@@ -57,11 +57,11 @@ func (k *Waker) Arm(ctx context.Context, w wake.Wake) error {
 	if err != nil {
 		return fmt.Errorf("encode the wake: %w", err)
 	}
-	switch left := time.Until(w.At); {
-	case w.Cause == wake.Ready || left <= 0 || w.Run == "" && left <= wake.Early:
-		// A throttle or a paced job may have many such short pauses, which the worker sits out.
+	left := time.Until(w.At)
+	switch {
+	case isInvokedAtOnce(w, left):
 		return k.invoke(ctx, event)
-	case w.Cause == wake.Held || w.Cause == wake.Tick && left >= scheduleLead || k.config.ScheduleLongWaits && left > longWait:
+	case k.config.prefersSchedule(w, left):
 		return k.createSchedule(ctx, w, event)
 	}
 	refusal := k.startExecution(ctx, w, event)
@@ -72,6 +72,20 @@ func (k *Waker) Arm(ctx context.Context, w wake.Wake) error {
 		return errors.Join(refusal, err)
 	}
 	return nil
+}
+
+// isInvokedAtOnce says whether a wake with so much time left needs no timer.
+func isInvokedAtOnce(w wake.Wake, left time.Duration) bool {
+	// A throttle or a paced job may have many short pauses, which the worker sits out.
+	shortPause := w.Run == "" && left <= wake.Early
+	return w.Cause == wake.Ready || left <= 0 || shortPause
+}
+
+// prefersSchedule says whether a wake goes to Scheduler without trying Step Functions first.
+func (c Config) prefersSchedule(w wake.Wake, left time.Duration) bool {
+	distantTick := w.Cause == wake.Tick && left >= scheduleLead
+	longEnough := c.ScheduleLongWaits && left > longWait
+	return w.Cause == wake.Held || distantTick || longEnough
 }
 
 // Disarm implements wake.Waker. A wake for which Step Functions has no execution went to Scheduler, if anywhere.

@@ -55,7 +55,8 @@ func (e engine) program(programs string) string {
 func startBide(ctx context.Context, s *setup) (string, error) {
 	bide := &rig.Server{Program: s.program, Dir: s.dir, Sink: s.sink}
 	err := bide.Start(ctx)
-	if s.Processes = bide.Processes; err != nil {
+	s.Processes = bide.Processes
+	if err != nil {
 		return "", err
 	}
 	return bide.ApplyChain(ctx)

@@ -34,7 +34,8 @@ func startPostgres(ctx context.Context, s *setup) (string, error) {
 	}
 	command := func(name string, args ...string) *exec.Cmd {
 		cmd := exec.Command(filepath.Join(bin, name), args...)
-		cmd.Dir, cmd.SysProcAttr = s.dir, &syscall.SysProcAttr{Credential: user}
+		cmd.Dir = s.dir
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: user}
 		return cmd
 	}
 	if output, err := command("initdb", "-D", "data", "-U", "bench", "--auth=trust", "--encoding=UTF8", "--no-locale").CombinedOutput(); err != nil {

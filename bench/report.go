@@ -50,7 +50,9 @@ func report(results []result) string {
 func (r result) median() sample {
 	var rates, cpus, latencies []float64
 	for _, s := range r.samples {
-		rates, cpus, latencies = append(rates, s.rate), append(cpus, s.cpu), append(latencies, s.latency)
+		rates = append(rates, s.rate)
+		cpus = append(cpus, s.cpu)
+		latencies = append(latencies, s.latency)
 	}
 	return sample{rate: median(rates), cpu: median(cpus), latency: median(latencies)}
 }

@@ -36,10 +36,14 @@ type input struct {
 }
 
 func chain(ctx dbos.Context, in input) (out string, err error) {
-	for step := 1; step <= 5 && err == nil; step++ {
-		out, err = dbos.RunAsStep(ctx, func(ctx context.Context) (string, error) { return callSink(ctx, in.ID, step) }, dbos.WithStepName("post"))
+	for step := 1; step <= 5; step++ {
+		call := func(ctx context.Context) (string, error) { return callSink(ctx, in.ID, step) }
+		out, err = dbos.RunAsStep(ctx, call, dbos.WithStepName("post"))
+		if err != nil {
+			return out, err
+		}
 	}
-	return out, err
+	return out, nil
 }
 
 func callSink(ctx context.Context, id, step int) (string, error) {

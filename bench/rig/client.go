@@ -104,7 +104,8 @@ func (c *Client) eachRunAfter(ctx context.Context, query, after string, pageSize
 				return nil
 			}
 		}
-		if after = page.Next; after == "" {
+		after = page.Next
+		if after == "" {
 			return nil
 		}
 	}
@@ -133,7 +134,8 @@ func (c *Client) AwaitAll(ctx context.Context, workflow, status string, count in
 				other = run
 				return false
 			}
-			found, after = found+1, run.ID
+			found++
+			after = run.ID
 			return true
 		})
 		switch {

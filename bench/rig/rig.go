@@ -4,6 +4,7 @@
 package rig
 
 import (
+	"bide/internal/base/times"
 	"context"
 	"fmt"
 	"os"
@@ -80,14 +81,14 @@ func Each(ctx context.Context, count, atOnce int, do func(ctx context.Context, i
 
 // Poll returns once done says so or fails. It pauses for a twentieth of the time so far, so that asking costs little.
 func Poll(ctx context.Context, what string, done func() (bool, error)) error {
-	for start := time.Now(); ; {
+	start := time.Now()
+	for {
 		if finished, err := done(); finished || err != nil {
 			return err
 		}
-		select {
-		case <-time.After(min(time.Millisecond+time.Since(start)/20, time.Second)):
-		case <-ctx.Done():
-			return fmt.Errorf("waiting for %s: %w", what, ctx.Err())
+		pause := min(time.Millisecond+time.Since(start)/20, time.Second)
+		if err := times.Sleep(ctx, pause); err != nil {
+			return fmt.Errorf("waiting for %s: %w", what, err)
 		}
 	}
 }

@@ -17,8 +17,9 @@ const steps = 5
 // Sink is the service that each run calls: {"id": n} to /step/1 up to /step/5. It
 // checks that every step comes once, and in order. Ids count from 1.
 type Sink struct {
-	mu                          sync.Mutex
-	runs                        []run
+	mu   sync.Mutex
+	runs []run
+	// These count the calls that should not have come as they did.
 	doubled, reordered, unknown int
 }
 

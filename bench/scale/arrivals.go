@@ -19,20 +19,21 @@ type arrival struct {
 
 // keepTriggering posts orders from that id on, also while the server is down. stop returns those that were acknowledged.
 func keepTriggering(ctx context.Context, s *station, hook string, id int) (stop func() []arrival) {
-	going, end := context.WithCancel(ctx)
+	triggering, end := context.WithCancel(ctx)
 	result := make(chan []arrival)
 	go func() {
 		var arrivals []arrival
-		for ; going.Err() == nil; id++ {
+		for triggering.Err() == nil {
 			sent := time.Now()
 			if run, err := s.Post(ctx, hook, order(id)); err == nil {
 				arrivals = append(arrivals, arrival{id, run, sent, time.Now()})
 			}
-			sleep(going, 10*time.Millisecond)
+			id++
+			sleep(triggering, 10*time.Millisecond)
 		}
 		result <- arrivals
 	}()
-	// Some are to come before the choice.
+	// This lets some triggers arrive before the choice is made.
 	sleep(ctx, 50*time.Millisecond)
 	return func() []arrival {
 		end()
@@ -64,8 +65,11 @@ func (r *release) judge(ctx context.Context, s *station, backlog []string, arriv
 		if r.choice == "never" {
 			chosen = status == "cancelled" && len(calls) == 0
 		}
-		before, after := a.answered.Before(r.asked), a.sent.After(r.answered)
-		if right := chosen && !after || ran && !before; !right {
+		// A trigger that overlaps the request for the choice may go either way.
+		before := a.answered.Before(r.asked)
+		after := a.sent.After(r.answered)
+		right := chosen && !after || ran && !before
+		if !right {
 			return fmt.Errorf("run %s is %q with calls at %v; triggered before the choice: %t, after it: %t", a.run, status, calls, before, after)
 		}
 	}

@@ -88,7 +88,8 @@ func probeWhile(ctx context.Context, s *station, busy func(context.Context) erro
 			if _, err := s.Post(groupCtx, hook, order(len(posted))); err != nil {
 				return err
 			}
-			posted, answered = append(posted, start), append(answered, time.Since(start))
+			posted = append(posted, start)
+			answered = append(answered, time.Since(start))
 			select {
 			case <-over:
 				return probes.await(groupCtx, len(posted))

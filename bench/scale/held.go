@@ -65,7 +65,8 @@ func (r *release) try(ctx context.Context, l *lab, s *station, count int) error 
 	}
 	stop := keepTriggering(ctx, s, hook, count)
 	err = r.carryOut(ctx, s, backlog)
-	took, arrivals := time.Since(r.began()), stop()
+	took := time.Since(r.began())
+	arrivals := stop()
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,8 @@ func (r *release) carryOut(ctx context.Context, s *station, backlog []string) er
 
 func (r *release) addUsage(s *station) error {
 	usage, err := s.Usage()
-	r.usage.CPU, r.usage.Peak = r.usage.CPU+usage.CPU, max(r.usage.Peak, usage.Peak)
+	r.usage.CPU += usage.CPU
+	r.usage.Peak = max(r.usage.Peak, usage.Peak)
 	return err
 }
 

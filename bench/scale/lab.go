@@ -15,6 +15,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 
 	"bide/bench/rig"
+	"bide/internal/base/times"
 )
 
 var chainRuns = flag.Int("chain", 5000, "runs of the chain in each measure of its rate")
@@ -61,10 +62,12 @@ func (l *lab) with(ctx context.Context, use func(*station) error) error {
 		return errors.Join(err, s.LastWords())
 	}
 	webhook, err := s.ApplyChain(ctx)
-	if s.chain = rig.NewLoad(webhook, s.sink); err == nil {
+	s.chain = rig.NewLoad(webhook, s.sink)
+	if err == nil {
 		err = errors.Join(use(s), s.sink.Faults())
 	}
-	if s.Kill(); err != nil {
+	s.Kill()
+	if err != nil {
 		return errors.Join(err, s.LastWords())
 	}
 	return nil
@@ -144,9 +147,5 @@ func spread(durations []time.Duration) string {
 	return fmt.Sprintf("p50 %s, p99 %s, most %s", ms(rig.Percentile(durations, 50)), ms(rig.Percentile(durations, 99)), ms(rig.Percentile(durations, 100)))
 }
 
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-}
+// sleep has no error, since whatever the caller does next fails if ctx has ended.
+func sleep(ctx context.Context, d time.Duration) { _ = times.Sleep(ctx, d) }

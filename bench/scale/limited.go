@@ -127,13 +127,17 @@ func (s *station) probe(ctx context.Context, hook string) (stop func() ([]time.D
 	var stopped atomic.Bool
 	failure := make(chan error, 1)
 	go func() {
-		var err error
-		for ; err == nil && !stopped.Load(); sleep(ctx, probeEvery) {
+		for !stopped.Load() {
 			began := time.Now()
-			_, err = s.Post(ctx, hook, "{}")
+			_, err := s.Post(ctx, hook, "{}")
 			answers = append(answers, time.Since(began))
+			if err != nil {
+				failure <- err
+				return
+			}
+			sleep(ctx, probeEvery)
 		}
-		failure <- err
+		failure <- nil
 	}()
 	return func() ([]time.Duration, error) {
 		stopped.Store(true)

@@ -59,7 +59,8 @@ func (t *tally) lateness(count int, dueAt func(id int) time.Time) ([]time.Durati
 		if len(times) != 1 {
 			return nil, fmt.Errorf("run %d reported %d times", id, len(times))
 		}
-		if late[id] = times[0].Sub(dueAt(id)); late[id] < 0 {
+		late[id] = times[0].Sub(dueAt(id))
+		if late[id] < 0 {
 			return nil, fmt.Errorf("run %d reported %s early", id, -late[id])
 		}
 	}

@@ -26,7 +26,9 @@ func (s *session) command(input string, args ...string) []byte {
 	var notes bytes.Buffer
 	cmd := exec.CommandContext(s.ctx, s.program, args...)
 	cmd.Env = []string{"BIDE_URL=" + s.client.URL, "BIDE_TOKEN=" + s.client.Token}
-	cmd.Dir, cmd.Stdin, cmd.Stderr = s.dir, strings.NewReader(input), &notes
+	cmd.Dir = s.dir
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stderr = &notes
 	output, err := cmd.Output()
 	if err != nil {
 		s.fail(fmt.Errorf("bide %s: %w: %.400s%.400s", strings.Join(args, " "), err, notes.Bytes(), output))

@@ -19,19 +19,22 @@ func page(shows string, prepare func(s *session, n int) string) func(*session, i
 		jar, _ := cookiejar.New(nil) // it never fails
 		browser, root := &http.Client{Transport: s.client.Transport, Jar: jar}, s.client.URL+"/console"
 		signedIn, err := browser.PostForm(root+"/sign-in", url.Values{"token": {s.client.Token}})
-		if s.check(err); err != nil {
+		s.check(err)
+		if err != nil {
 			return
 		}
 		s.check(signedIn.Body.Close())
 		path := prepare(s, n)
 		s.timed(func() {
 			answer, err := browser.Get(root + path)
-			if s.check(err); err != nil {
+			s.check(err)
+			if err != nil {
 				return
 			}
 			defer answer.Body.Close()
 			html, err := io.ReadAll(answer.Body)
-			if s.check(err); answer.StatusCode != http.StatusOK || !strings.Contains(string(html), shows) {
+			s.check(err)
+			if answer.StatusCode != http.StatusOK || !strings.Contains(string(html), shows) {
 				s.fail(fmt.Errorf("%s: got %s, and no %q", path, answer.Status, shows))
 			}
 		})

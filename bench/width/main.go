@@ -76,18 +76,27 @@ func main() {
 	})
 }
 
+// has says whether the feature can be used through an interface.
+func (f feature) has(via string) bool {
+	if f.only == nil {
+		return via != viaConsole
+	}
+	return slices.Contains(f.only, via)
+}
+
 func (f feature) row(ctx context.Context, program string, interfaces []string) (row table.Row, err error) {
 	n, longest := max(int(float64(f.usual)**size), 1), time.Duration(0)
 	row = table.Row{f.name, fmt.Sprint(n, " ", f.unit)}
 	for _, via := range interfaces {
-		if !slices.Contains(f.only, via) && (f.only != nil || via == viaConsole) {
+		if !f.has(via) {
 			row = append(row, "")
 			continue
 		}
 		usual, first := measure(ctx, program, via, f, n)
 		large, second := measure(ctx, program, via, f, 10*n)
 		if failure := errors.Join(first, second); failure != nil {
-			row, err = append(row, "failed"), errors.Join(err, fmt.Errorf("%s, by %s: %w", f.name, via, failure))
+			row = append(row, "failed")
+			err = errors.Join(err, fmt.Errorf("%s, by %s: %w", f.name, via, failure))
 			continue
 		}
 		longest = max(longest, large.wall)

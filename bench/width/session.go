@@ -17,7 +17,12 @@ import (
 	"bide/bench/rig"
 )
 
-const viaAPI, viaCLI, viaLambda, viaConsole = "api", "cli", "lambda", "console"
+const (
+	viaAPI     = "api"
+	viaCLI     = "cli"
+	viaLambda  = "lambda"
+	viaConsole = "console"
+)
 
 var allInterfaces = []string{viaAPI, viaCLI, viaLambda, viaConsole}
 
@@ -76,7 +81,8 @@ func (s *session) startServer(sink string) (stop func() error, err error) {
 	}
 	s.client, s.usage = server.Client, server.Usage
 	return func() error {
-		if server.Kill(); s.ctx.Err() != nil {
+		server.Kill()
+		if s.ctx.Err() != nil {
 			return server.LastWords()
 		}
 		return nil

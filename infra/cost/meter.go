@@ -64,13 +64,16 @@ func (m *meter) Write(line []byte) (int, error) {
 		return len(line), nil
 	}
 	m.usage.logBytes += len(text) + logEventOverhead
-	switch word, _, _ := strings.Cut(text, " "); {
+	word, _, _ := strings.Cut(text, " ")
+	switch {
 	case word == "REPORT":
 		m.running--
 	case word == "START" && function == "worker":
-		m.running, m.usage.workers = m.running+1, m.usage.workers+1
+		m.running++
+		m.usage.workers++
 	case word == "START":
-		m.running, m.usage.triggers = m.running+1, m.usage.triggers+1
+		m.running++
+		m.usage.triggers++
 	}
 	return len(line), nil
 }
@@ -85,8 +88,10 @@ func (m *meter) take() (usage, error) {
 		if p.index != "" {
 			sum = &u.indexes
 		}
-		sum.read, sum.write = sum.read+used.read, sum.write+used.write
+		sum.read += used.read
+		sum.write += used.write
 	}
-	m.usage, m.table.used = usage{calls: map[string]int{}}, map[partition]units{}
+	m.usage = usage{calls: map[string]int{}}
+	m.table.used = map[partition]units{}
 	return u, m.err
 }

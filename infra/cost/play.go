@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"bide/infra/emulator"
+	"bide/internal/base/times"
 	"bide/internal/core/engine"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
@@ -95,7 +96,10 @@ func (p *player) measure(ctx context.Context, w workload) (u usage, err error) {
 func (p *player) run(ctx context.Context, w workload, webhook string) error {
 	var header http.Header
 	var body []byte
-	p.meter.with(func() { header, body = p.payloads.webhookHeader(), p.payloads.order() })
+	p.meter.with(func() {
+		header = p.payloads.webhookHeader()
+		body = p.payloads.order()
+	})
 	admitted, err := send(ctx, http.MethodPost, webhook, header, body)
 	if err != nil {
 		return err
@@ -130,12 +134,14 @@ func (p *player) await(ctx context.Context, id string, status engine.Status) (ru
 }
 
 func poll(ctx context.Context, done func() (bool, error)) error {
-	for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+	for {
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
+		if err := times.Sleep(ctx, 100*time.Millisecond); err != nil {
+			return err
+		}
 	}
-	return ctx.Err()
 }
 
 type answer struct {

@@ -29,7 +29,8 @@ func (p *player) passSleep(ctx context.Context, run *ledger.Run) error {
 	}
 	executions, err := p.Executions(ctx, run.ID)
 	schedules, schedulesErr := p.Schedules(ctx, run.ID)
-	switch err = errors.Join(err, schedulesErr); {
+	err = errors.Join(err, schedulesErr)
+	switch {
 	case err != nil:
 		return err
 	case len(executions)+len(schedules) != 1:

@@ -79,11 +79,17 @@ func (t *table) bill(operation string, body, answer []byte, made bool) error {
 		}
 		t.add(partition{request.IndexName, values[":partition"].S + values[":shard"].S + values[":group"].S}, units{read: readUnits(bytes, request.ConsistentRead)})
 	case "PutItem", "DeleteItem":
-		t.write(request.write, 1, made)
+		t.billWrite(request.write, alone)
+		if made {
+			t.apply(request.write)
+		}
 	case "TransactWriteItems":
 		for _, action := range request.TransactItems {
 			for kind, w := range action {
-				t.write(w, 2, made && kind != "ConditionCheck")
+				t.billWrite(w, inTransaction)
+				if made && kind != "ConditionCheck" {
+					t.apply(w)
+				}
 			}
 		}
 	default:
@@ -92,17 +98,29 @@ func (t *table) bill(operation string, body, answer []byte, made bool) error {
 	return nil
 }
 
-// write bills the larger of the item's two sizes. An index is written once, also by a transaction.
-func (t *table) write(w write, factor float64, changes bool) {
-	key := keyOf(w.Key)
+func (w write) key() [2]string {
 	if w.Item != nil {
-		key = keyOf(w.Item)
+		return keyOf(w.Item)
 	}
+	return keyOf(w.Key)
+}
+
+// How many times over a write's units are billed.
+const (
+	alone         = 1
+	inTransaction = 2
+)
+
+// billWrite bills the table for the larger of the item's sizes before and after. It comes before apply.
+func (t *table) billWrite(w write, factor float64) {
+	key := w.key()
+	t.add(partition{key: key[0]}, units{write: factor * writeUnits(max(t.items[key].size(), w.Item.size()))})
+}
+
+// apply changes the item, and bills the indexes that change with it. An index is written once, also by a transaction.
+func (t *table) apply(w write) {
+	key := w.key()
 	before, after := t.items[key], w.Item
-	t.add(partition{key: key[0]}, units{write: factor * writeUnits(max(before.size(), after.size()))})
-	if !changes {
-		return
-	}
 	for name, attributes := range t.indexes {
 		hash, sort := attributes[0], attributes[1]
 		was, is := before.only("pk", "sk", hash, sort), after.only("pk", "sk", hash, sort)
@@ -115,8 +133,10 @@ func (t *table) write(w write, factor float64, changes bool) {
 			}
 		}
 	}
-	if t.items[key] = after; after == nil {
+	if after == nil {
 		delete(t.items, key)
+	} else {
+		t.items[key] = after
 	}
 }
 
@@ -128,7 +148,9 @@ func (t *table) add(p partition, more units) {
 func (t *table) endRetention(partitionKey string) {
 	for key, kept := range t.items {
 		if key[0] == partitionKey && kept["ttl"].N == "" {
-			t.write(write{Key: kept}, 1, true)
+			deletion := write{Key: kept}
+			t.billWrite(deletion, alone)
+			t.apply(deletion)
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (w workload) document(url string) string {
 	data := "trigger.body"
 	for i, id := range []string{"reserve", "charge", "invoice", "pack", "ship"}[:w.steps] {
 		fmt.Fprintf(&text, "  - {id: %s, http: {url: %s/v1/%[1]s, json: '${{ %[3]s }}'}}\n", id, url, data)
-		if data = "steps." + id + ".output.body"; w.sleeps && i == 0 {
+		data = "steps." + id + ".output.body"
+		if w.sleeps && i == 0 {
 			fmt.Fprintf(&text, "  - {id: pause, wait: {for: %s}}\n", sleep)
 		}
 	}

@@ -95,8 +95,9 @@ func (w *watcher) ServeHTTP(to http.ResponseWriter, r *http.Request) {
 		defer w.table.Release(1)
 	}
 	var f fault
-	// The calls of steps are spared: what comes of their failure is the workflow's choice.
-	if byFunction && (call.Service != "lambda" || strings.HasSuffix(r.URL.Path, workerLabel+"/invocations")) {
+	// A step's call of a user's function gets no fault, since what comes of its failure is the workflow's choice.
+	byStep := call.Service == "lambda" && !strings.HasSuffix(r.URL.Path, workerLabel+"/invocations")
+	if byFunction && !byStep {
 		f = w.trouble.pick(call, w.tokens.repeats(call))
 	}
 	answer := httptest.NewRecorder()

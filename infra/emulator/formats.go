@@ -40,7 +40,8 @@ func (httpFormat) event(r *http.Request, route, _ string, body []byte) any {
 	mediaType := r.Header.Get("Content-Type")
 	isText := strings.HasPrefix(mediaType, "text/") || strings.HasPrefix(mediaType, "application/json")
 	if len(body) > 0 && (!isText || !utf8.Valid(body)) {
-		event.Body, event.IsBase64Encoded = base64.StdEncoding.EncodeToString(body), true
+		event.Body = base64.StdEncoding.EncodeToString(body)
+		event.IsBase64Encoded = true
 	}
 	return event
 }

@@ -71,7 +71,8 @@ func (g *gateway) serve(w http.ResponseWriter, r *http.Request) {
 	var event bytes.Buffer
 	encoder := json.NewEncoder(&event)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(g.format.event(r, route, path, body)); err != nil || event.Len() > maxSyncEvent {
+	err = encoder.Encode(g.format.event(r, route, path, body))
+	if err != nil || event.Len() > maxSyncEvent {
 		fail(http.StatusRequestEntityTooLarge)
 		return
 	}

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"bide/internal/base/times"
 	"cmp"
 	"context"
 	"fmt"
@@ -93,7 +94,7 @@ func (l *lambdaService) invokeAsync(f *function, event []byte) {
 				l.logs.printf("lambda", "dead letter for %s: %s", f.label, event)
 				return
 			}
-			if !pause(l.ctx, time.Duration(attempt)*l.retryAfter) {
+			if times.Sleep(l.ctx, time.Duration(attempt)*l.retryAfter) != nil {
 				return
 			}
 		}
@@ -110,7 +111,8 @@ func (l *lambdaService) serveInvoke(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "ResourceNotFoundException", err)
 		return
 	}
-	async, limit := r.Header.Get("X-Amz-Invocation-Type") == "Event", int64(maxSyncEvent)
+	async := r.Header.Get("X-Amz-Invocation-Type") == "Event"
+	limit := int64(maxSyncEvent)
 	if async {
 		limit = maxAsyncEvent
 	}
@@ -133,14 +135,4 @@ func (l *lambdaService) serveInvoke(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Amz-Function-Error", "Unhandled")
 	}
 	_, _ = w.Write(outcome.payload) // The caller may have gone.
-}
-
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
-	}
 }

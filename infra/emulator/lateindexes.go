@@ -47,7 +47,8 @@ func (l *lateIndexes) delay(call Call, answer *httptest.ResponseRecorder) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.since == nil {
-		l.since, l.answers = map[attribute]timed{}, map[string]timed{}
+		l.since = map[attribute]timed{}
+		l.answers = map[string]timed{}
 	}
 	l.note(request.Item)
 	for _, action := range request.TransactItems {

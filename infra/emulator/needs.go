@@ -96,8 +96,10 @@ func needsOf(call Call, r *http.Request) (needs []iam.Need, err error) {
 	case "scheduler:CreateSchedule", "scheduler:DeleteSchedule":
 		need(action, arn("scheduler", "schedule/"+cmp.Or(p.GroupName, r.URL.Query().Get("groupName"))+"/"+path.Base(r.URL.Path)))
 		if p.Target.RoleArn != "" {
-			need("iam:PassRole", p.Target.RoleArn)
-			needs[len(needs)-1].Key, needs[len(needs)-1].Value = "iam:PassedToService", "scheduler.amazonaws.com"
+			needs = append(needs, iam.Need{
+				Role: call.Caller, Action: "iam:PassRole", Resource: p.Target.RoleArn,
+				Key: "iam:PassedToService", Value: "scheduler.amazonaws.com",
+			})
 		}
 	case "ssm:GetParametersByPath", "ssm:PutParameter", "ssm:DeleteParameter":
 		need(action, arn("ssm", "parameter"+cmp.Or(p.Path, p.Name)))

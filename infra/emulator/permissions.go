@@ -68,7 +68,8 @@ var transformedTemplate = sync.OnceValues(func() (template struct {
 		return template, err
 	}
 	transform := exec.Command(python, filepath.Join(root, "infra", "emulator", "transform_template.py"), filepath.Join(root, "template.yaml"))
-	transform.Env, transform.Stderr = dummyAccount(testCaller), os.Stderr
+	transform.Env = dummyAccount(testCaller)
+	transform.Stderr = os.Stderr
 	text, err := transform.Output()
 	if err != nil {
 		return template, err
@@ -107,9 +108,11 @@ func readRoles(deployment *cfn.Deployment) (*roles, error) {
 			continue
 		}
 		var holder policyHolder
-		if exists, err := deployment.Read(resource.Condition, resource.Properties, &holder); err != nil {
+		exists, err := deployment.Read(resource.Condition, resource.Properties, &holder)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", id, err)
-		} else if !exists {
+		}
+		if !exists {
 			continue
 		}
 		// This fails for a role that SAM has added, which the emulator has not made.
@@ -120,7 +123,8 @@ func readRoles(deployment *cfn.Deployment) (*roles, error) {
 		case len(holder.Roles) > 0:
 			return nil, fmt.Errorf("%s names its roles, but the emulator knows only roles that name their policies", id)
 		case holder.AssumeRolePolicyDocument != nil:
-			own[id], r.logicalIDs[created.Attributes["Arn"]] = holder, id
+			own[id] = holder
+			r.logicalIDs[created.Attributes["Arn"]] = id
 		case holder.PolicyDocument != nil:
 			managed[created.Ref] = holder.PolicyDocument
 		case holder.Role != "":

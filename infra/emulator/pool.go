@@ -53,10 +53,15 @@ func (p *pool) invoke(ctx context.Context, event []byte) (result, error) {
 func (p *pool) take() (s *sandbox, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if last := len(p.idle) - 1; last >= 0 {
-		s, p.idle = p.idle[last], p.idle[:last]
-	} else if s, err = p.start(); err != nil {
-		return nil, err
+	last := len(p.idle) - 1
+	if last >= 0 {
+		s = p.idle[last]
+		p.idle = p.idle[:last]
+	} else {
+		s, err = p.start()
+		if err != nil {
+			return nil, err
+		}
 	}
 	p.busy[s] = true
 	return s, nil

@@ -27,7 +27,9 @@ type process struct {
 // startProcess runs the command with only the given environment, so that no real AWS credentials reach it.
 func startProcess(command, env []string, stdout, stderr io.Writer) (*process, error) {
 	cmd := exec.Command("/bin/sh", append([]string{"-c", runOnLifeline, "sh"}, command...)...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = env, stdout, stderr
+	cmd.Env = env
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	// `kill 0` must reach the child's own process group, and nothing else.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stdin, err := cmd.StdinPipe()

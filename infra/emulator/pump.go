@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"bide/internal/base/times"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -29,7 +30,7 @@ func (s *scheduleService) plan(schedule *Schedule, input *scheduler.CreateSchedu
 
 	if schedule.Expression == "rate(1 minute)" {
 		return func() {
-			for pause(s.ctx, cmp.Or(s.options.SweepEvery, time.Minute)) && s.markFired(schedule) {
+			for times.Sleep(s.ctx, cmp.Or(s.options.SweepEvery, time.Minute)) == nil && s.markFired(schedule) {
 				s.lambda.invokeAsync(target, []byte(schedule.Input))
 			}
 		}, nil
@@ -48,7 +49,7 @@ func (s *scheduleService) plan(schedule *Schedule, input *scheduler.CreateSchedu
 		at = schedule.Wake.At
 	}
 	return func() {
-		if !pause(s.ctx, time.Until(at)) || !s.markFired(schedule) {
+		if times.Sleep(s.ctx, time.Until(at)) != nil || !s.markFired(schedule) {
 			return
 		}
 		s.lambda.invokeAsync(target, []byte(schedule.Input))

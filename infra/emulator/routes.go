@@ -57,8 +57,9 @@ func (d *deployer) createAPI(format payloadFormat, document definition, formatVe
 	d.gateway = &gateway{format: format, lambda: d.lambda, routes: make(routes), patience: gatewayPatience}
 	for path, item := range document.Paths {
 		integration := item.Any.Integration
-		if integration.Type != "aws_proxy" || integration.HTTPMethod != "POST" || integration.PayloadFormatVersion != formatVersion ||
-			strings.Contains(strings.TrimSuffix(path, greedySuffix), "{") {
+		isProxy := integration.Type == "aws_proxy" && integration.HTTPMethod == "POST" && integration.PayloadFormatVersion == formatVersion
+		hasParameter := strings.Contains(strings.TrimSuffix(path, greedySuffix), "{")
+		if !isProxy || hasParameter {
 			return cfn.Created{}, fmt.Errorf("the emulator does not know the route %s to %+v", path, integration)
 		}
 		target, err := d.lambda.find(strings.TrimSuffix(strings.TrimPrefix(integration.URI, uriPrefix), "/invocations"))

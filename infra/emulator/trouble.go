@@ -16,7 +16,7 @@ import (
 
 // Faults says what share of the functions' calls go wrong, in each of the ways that they do on AWS.
 type Faults struct {
-	// Seed fixes the dice. Which call meets which throw depends on timing.
+	// Seed fixes the sequence of random numbers. Which call gets which of them depends on timing.
 	Seed uint64
 	// Throttle refuses any call, and Conflict a write to the table as one that raced a transaction.
 	Throttle, Conflict float64
@@ -45,7 +45,7 @@ const (
 	killedAfter  fault = "killed after a write"
 )
 
-// trouble throws the dice, and keeps the score.
+// trouble picks the fault for each call at random, and counts those that it has picked.
 type trouble struct {
 	Faults
 	indexes lateIndexes
@@ -128,7 +128,8 @@ var errInjected = errors.New("injected by the emulator")
 
 // strikeBefore reports whether the fault keeps the call from being made.
 func (w *watcher) strikeBefore(f fault, call Call, r *http.Request, answer http.ResponseWriter) bool {
-	switch throttle := throttles[call.Service]; {
+	throttle := throttles[call.Service]
+	switch {
 	case f == killedBefore:
 		w.kill(r)
 	case f == throttled && call.Service == "s3":
@@ -171,7 +172,8 @@ func (w *watcher) kill(r *http.Request) {
 	kill := Kill{At: time.Now()}
 	w.trouble.mu.Lock()
 	defer w.trouble.mu.Unlock()
-	if event := w.lambda.labelled(workerLabel).killAt(r.Header.Get("X-Amz-Security-Token")); json.Unmarshal(event, &kill.Wake) == nil {
+	event := w.lambda.labelled(workerLabel).killAt(r.Header.Get("X-Amz-Security-Token"))
+	if json.Unmarshal(event, &kill.Wake) == nil {
 		w.trouble.kills = append(w.trouble.kills, kill)
 	}
 }

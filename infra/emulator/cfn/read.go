@@ -5,7 +5,8 @@ import "encoding/json"
 // Read evaluates properties that are not the template's own, such as those that SAM's transform
 // makes of it, and fills the fields that into has for them. It does nothing if the condition is false.
 func (d *Deployment) Read(condition string, properties map[string]any, into any) (exists bool, err error) {
-	if exists, err = d.holds(condition); err != nil || !exists {
+	exists, err = d.holds(condition)
+	if err != nil || !exists {
 		return false, err
 	}
 	evaluated, err := d.evaluate(properties)

@@ -113,13 +113,17 @@ func ParseRename(pairs []string) (map[string]string, error) {
 
 // SupersededError refuses to retry a run whose work another run has taken over. Force overrides it.
 type SupersededError struct {
-	// Run is the run that was asked for. Retried is that run or an ancestor that waited for it, and Successor is Retried's.
+	// Run is the run that was asked for. Retried is that run, an ancestor or a part of it, and Successor is Retried's.
 	Run, Retried, Successor string
+	// RetriedIsPart says that Run waited for Retried.
+	RetriedIsPart bool
 }
 
 func (e *SupersededError) Error() string {
 	subject := "run " + e.Run
-	if e.Retried != e.Run {
+	if e.RetriedIsPart {
+		subject += " waited for run " + e.Retried + ", which"
+	} else if e.Retried != e.Run {
 		subject += " is a part of run " + e.Retried + ", which"
 	}
 	return fmt.Sprintf("%s has already been rerun or restarted, as run %s; retry that successor instead, or use force to do the work twice", subject, e.Successor)

@@ -18,6 +18,9 @@ type Inheritance struct {
 	FirstIDs map[string]string `cbor:"3,keyasint,omitempty"`
 	// Steps is by first path. It also holds, under the sort key of each Cursor, the last event that was consumed.
 	Steps map[string]Handover `cbor:"4,keyasint,omitempty"`
+	// Workflow and Version are those whose steps these are. In another version a step could have another key.
+	Workflow string `cbor:"5,keyasint,omitempty"`
+	Version  int    `cbor:"6,keyasint,omitempty"`
 }
 
 // Handover is one step's part of an Inheritance.
@@ -33,7 +36,8 @@ type Handover struct {
 	Child   *Inheritance `cbor:"4,keyasint,omitempty"`
 	Started string       `cbor:"5,keyasint,omitempty"`
 	// Lost says that a callback had lost its race. It takes no answer before its wait begins again.
-	Lost bool `cbor:"6,keyasint,omitempty"`
+	Lost      bool             `cbor:"6,keyasint,omitempty"`
+	Precedent engine.Precedent `cbor:"8,keyasint,omitzero"`
 }
 
 // InheritedPage holds the handovers whose names hash to its number, so that a step reads only a few.
@@ -110,11 +114,11 @@ func ForwardKey(firstRun string) store.Key {
 	return store.Key{Partition: "callbacks/" + firstRun, Sort: Head}
 }
 
-// Family is a run, the children that it leads to, and their restarts. An event that one has consumed is used up for children called later.
+// Family is a run, the children that it leads to, and their restarts. An event that one has consumed is used up for children that start later.
 type Family struct {
 	// Root is the id of the first of them, and empty for a run that neither is a child nor calls any.
 	Root string `cbor:"1,keyasint,omitempty"`
-	// Joined is the id that a child was first started with. Events that came after it count for the child whoever else takes them.
+	// Joined is an id from when a child first began its steps, and until then its own. Events that came after it count for the child whoever else takes them.
 	Joined string `cbor:"2,keyasint,omitempty"`
 }
 

@@ -84,6 +84,9 @@ type Run struct {
 	// CancelledBy is the bulk job that has cancelled the run, or has asked its worker to.
 	CancelledBy string `cbor:"39,keyasint,omitempty"`
 
+	// RerunPart is a run that this one waited for, at any depth, and that has been rerun without having succeeded.
+	RerunPart Rerun `cbor:"64,keyasint,omitzero"`
+
 	// FirstRun, unless empty, is the first of the runs that this one repeats. Its id stands in callback URLs.
 	FirstRun string `cbor:"60,keyasint,omitempty"`
 	// InheritedPages is how many pages hold what those runs have handed on.
@@ -96,6 +99,12 @@ type Run struct {
 	Due time.Time `cbor:"-"`
 	// Stored is the item as it was read.
 	Stored store.Item `cbor:"-"`
+}
+
+// Rerun names a run and the one that has rerun it.
+type Rerun struct {
+	Run       string `cbor:"1,keyasint"`
+	Successor string `cbor:"2,keyasint"`
 }
 
 // Lease gives a run to one worker for a while.

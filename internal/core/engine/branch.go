@@ -58,6 +58,9 @@ func (b *Branch) nearestAround(fits func(container *workflow.Step) bool) *Branch
 	return nil
 }
 
+// hasLost says whether the branch, or one around it, had lost its race before a restart.
+func (b *Branch) hasLost() bool { return b.LostBefore || b.parent != nil && b.parent.hasLost() }
+
 // optionalAround returns the innermost branch around this one whose container is optional, or nil.
 func (b *Branch) optionalAround() *Branch {
 	return b.nearestAround(func(container *workflow.Step) bool { return container.Optional })

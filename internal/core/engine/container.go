@@ -71,7 +71,7 @@ func (c *containers) beginParallel(b *Branch, parallel *workflow.Parallel) {
 		c.settler.failUnstarted(b, failure)
 		return
 	}
-	if parallel.First && c.races.reopenIfWon(b, parallel) {
+	if parallel.First && (c.races.reopenIfWon(b, parallel) || c.races.repeatIfWon(b, parallel)) {
 		return
 	}
 	for index := range parallel.Branches {

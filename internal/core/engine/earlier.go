@@ -145,8 +145,12 @@ func (e *Earlier) Calls() []string {
 
 // KeysToHandOn returns, by path, the uses that a run which repeats this one is to start from.
 // The now() and uuid() of a step that Feeds others stand still too, if its values may have gone into a request that acted.
-func (e *Earlier) KeysToHandOn(w *workflow.Workflow) map[string]KeyUse {
+// The caller names what has acted besides the run's own steps, which can be workflow.RunOutput.
+func (e *Earlier) KeysToHandOn(w *workflow.Workflow, alsoActed ...string) map[string]KeyUse {
 	acted := map[string]bool{}
+	for _, id := range alsoActed {
+		acted[id] = true
+	}
 	for path, step := range e.Steps {
 		if step.mayHaveActed() {
 			acted[idOf(path)] = true

@@ -65,6 +65,8 @@ type Archive interface {
 	Past(path string) (PathPast, error)
 	// InheritedKey returns the use of a step's key in the run that this one repeats, which is zero if there is none.
 	InheritedKey(firstPath string) (KeyUse, error)
+	// Precedent returns how a step went in the runs that this one repeats, which is zero if there are none.
+	Precedent(firstPath string) (Precedent, error)
 	// Calendar returns a calendar as it is now, or nil if there is none.
 	Calendar(name string) (*calendar.Calendar, error)
 }

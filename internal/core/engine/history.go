@@ -19,6 +19,7 @@ type verdict struct {
 	winner           int
 	staleRead        string
 	shut, behindGate bool
+	timedOut         bool
 
 	// subjectClosed says that the step needs no Unwatch, since its child has ended or its callback has come.
 	subjectClosed bool
@@ -81,6 +82,7 @@ func (h *history) write(b *Branch, v verdict) (Result, any) {
 		Winner:     v.winner,
 		Shut:       v.shut,
 		BehindGate: v.behindGate,
+		TimedOut:   v.timedOut,
 	}
 	if v.status != Skipped {
 		line.StartedAt = b.Open.StartedAt

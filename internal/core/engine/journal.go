@@ -52,6 +52,8 @@ type Line struct {
 	Heard Heard   `cbor:"17,keyasint,omitzero"`
 	// StaleRead is the path of the record step whose read made this one fail with a conflict.
 	StaleRead string `cbor:"18,keyasint,omitempty"`
+	// TimedOut says that a wait succeeded by its timeout, which a log level may keep its output from showing.
+	TimedOut bool `cbor:"19,keyasint,omitempty"`
 
 	// Input and Shown are the logs: masked JSON. Shown is the output, or the error if there is a Cause.
 	Input []byte `cbor:"11,keyasint,omitempty"`

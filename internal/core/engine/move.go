@@ -14,8 +14,16 @@ type Move struct {
 	From, To *workflow.Workflow
 	// Done is what the run has done, in the whole of its journal.
 	Done *Earlier
+	// Inherited has, by present path, the steps that succeeded or may have acted in the runs that this one repeats.
+	Inherited map[string]InheritedStep
 	// Rename gives the new id of a step, or "" for one that is gone. What does not concern this run is passed over.
 	Rename map[string]string
+}
+
+// InheritedStep is a step that a restart has been handed.
+type InheritedStep struct {
+	// HasChild says that its keys are those of a child.
+	HasChild bool
 }
 
 // Apply notes the renaming in the state. If steps that have acted are missing in the new version,
@@ -44,7 +52,7 @@ func (m Move) Apply(s *State) (missing []string, err error) {
 // movePlan works out the part of a Move's Rename that concerns the run.
 type movePlan struct {
 	from, to *workflow.Workflow
-	// inJournal has the ids of the steps that have ended.
+	// inJournal has the ids of the steps that have ended, here or before a restart.
 	inJournal map[string]bool
 	// done has, for each step that must not run again, how many loops were around it.
 	done map[string]int
@@ -68,6 +76,17 @@ func newMovePlan(m Move) *movePlan {
 			plan.done[id] = len(indices)
 		}
 		if step.Child != "" && step.Status != Succeeded {
+			plan.unfinishedCalls[id] = true
+		}
+	}
+	for path, step := range m.Inherited {
+		id, indices := SplitPath(path)
+		if strings.HasPrefix(id, removedPrefix) || m.Done.Steps[path].Status == Succeeded {
+			continue
+		}
+		plan.inJournal[id] = true
+		plan.done[id] = len(indices)
+		if step.HasChild {
 			plan.unfinishedCalls[id] = true
 		}
 	}

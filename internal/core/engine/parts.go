@@ -114,7 +114,7 @@ func (p *parts) connectSteps(state *State) {
 		logs: &p.logs, wording: &p.wording, settler: &p.settler,
 	}
 	p.watches = watches{
-		workflow: env.Workflow, clock: &p.clock, draft: &p.draft, evaluator: &p.evaluator, schedule: &p.schedule,
+		workflow: env.Workflow, clock: &p.clock, draft: &p.draft, past: &p.past, evaluator: &p.evaluator, schedule: &p.schedule,
 		wording: &p.wording, settler: &p.settler, recordWaits: &p.recordWaits,
 	}
 	p.recordSteps = recordSteps{
@@ -125,7 +125,7 @@ func (p *parts) connectSteps(state *State) {
 		totals: totals, past: &p.past, evaluator: &p.evaluator, keyring: &p.keyring, logs: &p.logs,
 		settler: &p.settler, watches: &p.watches, recordSteps: &p.recordSteps,
 	}
-	p.races = races{draft: &p.draft, tree: &p.tree, past: &p.past, gates: &p.gates, settler: &p.settler}
+	p.races = races{state: state, draft: &p.draft, tree: &p.tree, past: &p.past, gates: &p.gates, settler: &p.settler}
 	p.loops = loops{
 		workflow: env.Workflow, state: state, random: env.Random, pages: &p.pages, credentials: &p.credentials,
 		tree: &p.tree, past: &p.past, evaluator: &p.evaluator, keyring: &p.keyring, settler: &p.settler,

@@ -51,6 +51,20 @@ func (p *past) inheritedKey(b *Branch) KeyUse {
 	return use
 }
 
+// precedent returns how a step in the same loop items as the branch went in the runs that this one repeats.
+func (p *past) precedent(b *Branch, step *workflow.Step) Precedent {
+	precedent, err := p.archive.Precedent(p.state.FirstPath(b.pathOf(step)))
+	p.failed.keep(err)
+	return precedent
+}
+
+// wasShutBeforeRestart says whether a gate among the steps, at any depth, was shut in a run that this one repeats.
+func (p *past) wasShutBeforeRestart(b *Branch, steps []*workflow.Step) bool {
+	return slices.ContainsFunc(steps, func(step *workflow.Step) bool {
+		return p.precedent(b, step).Shut || p.wasShutBeforeRestart(b, stepsOf(step))
+	})
+}
+
 // progressed says whether one of the steps, or any inside them, had succeeded.
 func (p *past) progressed(b *Branch, steps ...*workflow.Step) bool {
 	return p.anyLeaf(b, steps, func(leaf PathPast) bool { return leaf.Progressed })

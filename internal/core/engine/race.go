@@ -2,12 +2,14 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"bide/internal/core/workflow"
 )
 
 // races decides the parallel steps that their first branch to succeed wins.
 type races struct {
+	state   *State
 	draft   *draft
 	tree    *tree
 	past    *past
@@ -35,13 +37,49 @@ func (r *races) reopenIfWon(b *Branch, race *workflow.Parallel) bool {
 	return true
 }
 
-// branchEnded ends the branch's race if the one that has ended wins it. One that failed, or that skipped a step for a failure, does not.
+// repeatIfWon opens a race that was won before a restart, and says whether it was. The branches that lost are
+// opened too, since later steps may read what they did. As in a resume, only one that a gate had shut can beat the winner.
+func (r *races) repeatIfWon(b *Branch, race *workflow.Parallel) bool {
+	before := r.past.precedent(b, b.step())
+	winner := before.winnerOf(race, r.state)
+	if winner < 0 {
+		return false
+	}
+	for index, steps := range race.Branches {
+		opened := r.tree.open(b, index)
+		if index == winner {
+			opened.WonBefore = true
+		} else {
+			opened.LostBefore = !before.Contested || !r.past.wasShutBeforeRestart(b, steps)
+		}
+	}
+	return true
+}
+
+// branchEnded ends the branch's race if the one that has ended wins it, or was the last that could.
+// One that failed, or that skipped a step for a failure, does not win.
 func (r *races) branchEnded(b, ended *Branch) {
 	container := b.container()
 	container.BlockedBy = cmp.Or(container.BlockedBy, ended.BlockedBy)
+	if ended.LostBefore {
+		return
+	}
 	if ended.Fault == nil && ended.BlockedBy == "" && !r.tree.halted(ended) {
 		r.win(b, ended)
+		return
 	}
+	mayWin := func(other *Branch) bool { return other.parent == b && !other.LostBefore }
+	if container.Open > 0 && !slices.ContainsFunc(r.state.Branches, mayWin) {
+		r.giveUp(b)
+	}
+}
+
+// giveUp closes the branches of a race that has only those left which cannot win.
+func (r *races) giveUp(b *Branch) {
+	container := b.container()
+	container.Shut = container.Shut.and(r.gates.shutWithin(b, nil))
+	r.cancelLosers(b)
+	container.Open = 0
 }
 
 // win ends the branch's race. It fails all the same if a wait or an end in another of its branches is shut.

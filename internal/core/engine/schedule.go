@@ -60,7 +60,7 @@ func (s *schedule) ready(b *Branch) bool {
 	return s.clock.reached(s.due(b))
 }
 
-// heldBack says whether the branch won its race before a resume, and must let the others go first.
+// heldBack says whether the branch won its race before a resume or a restart, and must let the others go first.
 // Otherwise it would win again before the gate that failed has had its turn.
 func (s *schedule) heldBack(b *Branch) bool {
 	if !b.WonBefore || b.Open != nil || b.Position > 0 {
@@ -76,6 +76,9 @@ func (s *schedule) heldBack(b *Branch) bool {
 func (s *schedule) atWork(b *Branch) bool {
 	if b.Open == nil {
 		return true
+	}
+	if b.Open.Lost {
+		return false
 	}
 	_, atWait := b.step().Action.(*workflow.Wait)
 	return b.atLeaf() && (!atWait || s.ready(b))
@@ -136,7 +139,8 @@ func (s *schedule) nextDue(limit time.Time) time.Time {
 // parking returns a Parking without its reason, and the branch that explains it best. That is nil unless the whole run is parked.
 func (s *schedule) parking() (parking Parking, lead *Branch) {
 	for _, b := range s.state.Branches {
-		if s.heldBack(b) || b.container() != nil {
+		lost := b.Open != nil && b.Open.Lost
+		if lost || s.heldBack(b) || b.container() != nil {
 			continue
 		}
 		if b.Open == nil || !b.Open.Status.Parked() || s.ready(b) {

@@ -31,6 +31,8 @@ func (s *starter) start(b *Branch) bool {
 	case s.totals.Bytes > MaxBytes:
 		s.exceed(b, "would be past the run's limit of 256 MB of data")
 		return false
+	case b.hasLost() && s.stopIfLostHere(b):
+		return false
 	case b.Shut != nil && !b.Shut.mayBeHandledBy(step):
 		s.settler.skipBehindGate(b)
 		return false
@@ -40,7 +42,36 @@ func (s *starter) start(b *Branch) bool {
 	if s.settler.skipIfBlocked(b, step.If.Relies) || s.settler.skipIfBlocked(b, step.Relies) {
 		return false
 	}
+	if b.hasLost() && s.endIfNotDoneBefore(b) {
+		return false
+	}
 	return s.passesIf(b, before)
+}
+
+// stopIfLostHere stops a branch that has lost its race at the step where it was cut off, and says whether this is that one.
+func (s *starter) stopIfLostHere(b *Branch) bool {
+	status := s.past.precedent(b, b.step()).Status
+	if status != "" && (status != Cancelled || isContainer(b.step())) {
+		return false
+	}
+	b.Open.Status = Waiting
+	b.Open.Lost = true
+	return true
+}
+
+// endIfNotDoneBefore ends a step of a branch that has lost its race as it ended then, unless it succeeded,
+// and says whether it has. A request that was refused has a new key by now, and could act beside the winner's.
+func (s *starter) endIfNotDoneBefore(b *Branch) bool {
+	status := s.past.precedent(b, b.step()).Status
+	switch {
+	case status == Skipped:
+		s.settler.settle(b, verdict{status: Skipped})
+	case status == Failed && !isContainer(b.step()):
+		s.settler.fail(b, nil, &Failure{Code: "race_lost", Message: "failed before the restart, in a branch that lost its race"})
+	default:
+		return false
+	}
+	return true
 }
 
 // passesIf evaluates the step's `if`, and ends the step unless it holds.

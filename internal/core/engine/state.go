@@ -90,8 +90,10 @@ type Branch struct {
 	Anew bool `cbor:"12,keyasint,omitempty"`
 	// Shut, unless nil, is the latest of its steps that is a shut gate.
 	Shut *Shut `cbor:"13,keyasint,omitempty"`
-	// WonBefore says that it had won its race before a resume.
+	// WonBefore says that it had won its race before a resume or a restart.
 	WonBefore bool `cbor:"14,keyasint,omitempty"`
+	// LostBefore says that it had lost its race before a restart. It goes only as far as it got then, and cannot win.
+	LostBefore bool `cbor:"15,keyasint,omitempty"`
 
 	parent *Branch
 	steps  []*workflow.Step
@@ -149,6 +151,8 @@ type OpenStep struct {
 	OpenTime time.Duration `cbor:"11,keyasint,omitempty"`
 	// Key is stored before the step sends anything. It is replaced, and never changed.
 	Key *KeyUse `cbor:"12,keyasint,omitempty"`
+	// Lost says that the step is as far as a branch that LostBefore may go. It does nothing until the race cuts it off.
+	Lost bool `cbor:"13,keyasint,omitempty"`
 
 	// attempt is the one that this worker has made ready, or has in flight.
 	attempt *Attempt

@@ -7,12 +7,15 @@ import (
 	"bide/internal/core/workflow"
 )
 
+const waitTimeoutCode = "wait_timeout"
+
 // watches runs the steps that wait for news: of an event, a callback, a record or a child.
 // A poke is only a hint. The news itself comes from a LookOp, since the store is the truth.
 type watches struct {
 	workflow    *workflow.Workflow
 	clock       *clock
 	draft       *draft
+	past        *past
 	evaluator   *evaluator
 	schedule    *schedule
 	wording     *wording
@@ -41,6 +44,10 @@ func (w *watches) begin(b *Branch, wait *workflow.Wait) {
 	}
 	b.Open.Watch = watch
 	w.settler.park(b, verdict{input: input})
+	// News that came late must not undo what was done about a timeout. But whoever resumes the failed wait asks for a fresh one.
+	if w.past.precedent(b, b.step()).TimedOut && w.past.of(b).Status != Failed {
+		w.timeOut(b, wait)
+	}
 }
 
 // subjectOf returns what a wait watches, and that as the history shows it.
@@ -141,12 +148,12 @@ func (w *watches) endIfOverdue(b *Branch, wait *workflow.Wait) {
 func (w *watches) timeOut(b *Branch, wait *workflow.Wait) {
 	w.settler.resetDepth(b)
 	if wait.ContinueOnTimeout {
-		w.settler.succeed(b, nil, map[string]any{"timed_out": true})
+		w.settler.settle(b, verdict{status: Succeeded, output: map[string]any{"timed_out": true}, timedOut: true})
 		return
 	}
 	step := b.step()
 	length := times.FormatDuration(b.Open.Watch.Deadline.Sub(b.Open.StartedAt))
-	failure := &Failure{Code: "wait_timeout", Message: "timed out after waiting " + length + " for " + w.wording.subject(b)}
+	failure := &Failure{Code: waitTimeoutCode, Message: "timed out after waiting " + length + " for " + w.wording.subject(b)}
 	if step.Optional || b.optionalAround() != nil {
 		w.settler.fail(b, nil, failure)
 		return

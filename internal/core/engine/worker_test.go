@@ -100,6 +100,8 @@ func (a *archive) Past(path string) (engine.PathPast, error) {
 
 func (a *archive) InheritedKey(path string) (engine.KeyUse, error) { return a.inherited[path], nil }
 
+func (a *archive) Precedent(string) (engine.Precedent, error) { return engine.Precedent{}, nil }
+
 func (a *archive) Calendar(string) (*calendar.Calendar, error) { return nil, nil }
 
 // state returns the snapshot, brought forward by the entries after it.

@@ -77,7 +77,7 @@ type Step struct {
 	Watched, Read bool
 	// Varies says that it uses now() or uuid(), other than in a condition.
 	Varies bool
-	// Feeds lists the tasks and calls that the values of a set or record step, or the list of a loop, can reach.
+	// Feeds lists the tasks and calls, and RunOutput, that the values of a set or record step, or the list of a loop, can reach.
 	Feeds []string
 
 	// sources lists the steps whose data it reads, other than in a condition.

@@ -142,6 +142,7 @@ func (c *compiler) compile(root document.Node) {
 	w.If = c.beforeRun().expression(f.Get("if"))
 	w.Dedupe = c.beforeRun().expression(f.Get("dedupe"))
 	w.Steps = c.steps(f.Get("steps"), &scope{compiler: c, visible: names{}})
+	noteOutputFeeds(w.Steps)
 	for _, check := range c.later {
 		check()
 	}

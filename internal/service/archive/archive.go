@@ -145,6 +145,12 @@ func (a *Archive) InheritedKey(firstPath string) (engine.KeyUse, error) {
 	return handover.Key, err
 }
 
+// Precedent implements engine.Archive.
+func (a *Archive) Precedent(firstPath string) (engine.Precedent, error) {
+	handover, err := ledger.GetHandover(a.ctx, a.shared.store, a.run, firstPath)
+	return handover.Precedent, err
+}
+
 // Calendar implements engine.Archive.
 func (a *Archive) Calendar(name string) (*calendar.Calendar, error) {
 	days, err := a.shared.calendars.Compiled(a.ctx, name)

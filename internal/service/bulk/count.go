@@ -8,6 +8,7 @@ import (
 	"bide/internal/apitypes/refuse"
 	"bide/internal/ledger"
 	"bide/internal/service/catalog"
+	"bide/internal/service/runstate"
 	"bide/internal/service/txn"
 )
 
@@ -66,6 +67,9 @@ func (js Jobs) findCountable(ctx context.Context, job storedJob) (runs []string,
 	definitions := map[string]*catalog.Definition{}
 	for _, run := range found.Runs {
 		err := js.checkCountable(ctx, job, run, definitions)
+		if err == nil && job.Action == apitypes.RerunRuns {
+			err = js.checkNoCallerCounts(ctx, job, run, definitions)
+		}
 		switch {
 		case err == nil:
 			runs = append(runs, run.ID)
@@ -93,6 +97,31 @@ func (js Jobs) checkCountable(ctx context.Context, job storedJob, run *ledger.Ru
 		definitions[run.Workflow] = d
 	}
 	return js.Actions.CheckInJob(ctx, job.Job, run, definitions[run.Workflow])
+}
+
+// checkNoCallerCounts refuses a child that was not awaited if the job reruns a run that will start it anew.
+func (js Jobs) checkNoCallerCounts(ctx context.Context, job storedJob, run *ledger.Run, definitions map[string]*catalog.Definition) error {
+	callers, err := runstate.Callers(ctx, js.DB.Store, run)
+	if err != nil {
+		return err
+	}
+	for _, caller := range callers {
+		matches, err := js.Finder.Matches(ctx, caller, job.filter())
+		if err != nil {
+			return err
+		}
+		if !matches {
+			continue
+		}
+		err = js.checkCountable(ctx, job, caller, definitions)
+		if err == nil {
+			return refuse.Errorf(refuse.ErrRefused, "run %s comes of a call in run %s, whose rerun calls it again", run.ID, caller.ID)
+		}
+		if !refuse.Is(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // copyCounted returns the next page of the count that the job confirms. The job needs a copy, since it may outlast the count.

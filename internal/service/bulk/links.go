@@ -6,6 +6,7 @@ import (
 	"bide/internal/apitypes"
 	"bide/internal/apitypes/refuse"
 	"bide/internal/ledger"
+	"bide/internal/service/runstate"
 	"bide/internal/service/search"
 	"bide/internal/service/txn"
 )
@@ -110,6 +111,6 @@ func (l Links) linkTo(ctx context.Context, successor *ledger.Run) error {
 		}
 		run.Successor = successor.ID
 		b.Add(run.Write())
-		return nil
+		return runstate.NoteRerunInAncestors(ctx, l.DB, b, run)
 	})
 }

@@ -66,6 +66,9 @@ func (rs Runs) addRerun(ctx context.Context, b *txn.Batch, id string, options ap
 	}
 
 	run.Successor = admitted.Run
+	if err := runstate.NoteRerunInAncestors(ctx, rs.DB, b, run); err != nil {
+		return apitypes.Admitted{}, err
+	}
 	if run.RestartAt.IsZero() {
 		b.Add(run.Write())
 	} else {

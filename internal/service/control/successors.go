@@ -53,16 +53,33 @@ func (s successors) checkInBulk(ctx context.Context, action apitypes.Action, run
 	if eldest := line[len(line)-1]; eldest.AwaitedAt != "" {
 		return refuse.Errorf(refuse.ErrRefused, "run %s is a part of run %s, which is past its retention and may have been rerun", run.ID, eldest.Parent)
 	}
-	return checkLineage(line)
+	return s.checkKin(ctx, line)
 }
 
-// checkNone refuses a run if it, or an ancestor that would call it anew, has been retried.
+// checkNone refuses a run if it, a part of it, or an ancestor that would call it anew, has been retried.
 func (s successors) checkNone(ctx context.Context, run *ledger.Run) error {
 	line, err := runstate.Lineage(ctx, s.store, run)
 	if err != nil {
 		return err
 	}
-	return checkLineage(line)
+	return s.checkKin(ctx, line)
+}
+
+// checkKin is checkNone for a run whose lineage has been read.
+func (s successors) checkKin(ctx context.Context, line []*ledger.Run) error {
+	if err := checkLineage(line); err != nil {
+		return err
+	}
+	run := line[0]
+	if part := run.RerunPart; part.Run != "" {
+		return &apitypes.SupersededError{Run: run.ID, Retried: part.Run, Successor: part.Successor, RetriedIsPart: true}
+	}
+	// A restart does not start a child again that it did not wait for, but a rerun does.
+	callers, err := runstate.Callers(ctx, s.store, run)
+	if err != nil {
+		return err
+	}
+	return checkLineage(append(line[:1:1], callers...))
 }
 
 func checkLineage(line []*ledger.Run) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"bide/internal/apitypes"
 	"bide/internal/core/engine"
@@ -29,7 +30,7 @@ func (p Preparer) Rerun(ctx context.Context, d *catalog.Definition, run *ledger.
 // Restart returns the request for a run that starts a failed one over, on the same version and under the same keys.
 // It is refused if that version, or one of a child, is flawed.
 func (p Preparer) Restart(ctx context.Context, d *catalog.Definition, run *ledger.Run) (admission.Request, error) {
-	inheritance, err := p.inheritanceFrom(ctx, run, nil)
+	inheritance, err := p.inheritanceFrom(ctx, run, nil, time.Time{})
 	if err != nil {
 		return admission.Request{}, err
 	}

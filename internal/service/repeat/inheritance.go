@@ -5,8 +5,10 @@ import (
 	"context"
 	"maps"
 	"strings"
+	"time"
 
 	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
 	"bide/internal/service/txn"
@@ -16,29 +18,46 @@ import (
 type heritage struct {
 	preparer Preparer
 	run      *ledger.Run
+	version  *workflow.Workflow
 	steps    map[string]ledger.Handover
 }
 
 // inheritanceFrom returns what a run and its children hand on. It adds to what the run was given
 // itself, since it may have failed before some steps that an earlier one had done. That may be nil.
-func (p Preparer) inheritanceFrom(ctx context.Context, run *ledger.Run, given *ledger.Inheritance) (*ledger.Inheritance, error) {
-	h := heritage{preparer: p, run: run, steps: map[string]ledger.Handover{}}
+// Unless it is zero, callersActed is when the last step that may have acted began in the run's ancestors.
+func (p Preparer) inheritanceFrom(ctx context.Context, run *ledger.Run, given *ledger.Inheritance, callersActed time.Time) (*ledger.Inheritance, error) {
+	version, err := p.Workflows.Compiled(ctx, run.Workflow, run.Version)
+	if err != nil {
+		return nil, err
+	}
+	h := heritage{preparer: p, run: run, version: version, steps: map[string]ledger.Handover{}}
 	if given != nil {
 		maps.Copy(h.steps, given.Steps)
 	}
 	if err := ledger.ReadInherited(ctx, p.DB.Store, run, h.steps); err != nil {
 		return nil, err
 	}
-	if err := h.addKeysAndChildren(ctx); err != nil {
+	acted, err := h.addHistory(ctx, callersActed)
+	if err != nil {
 		return nil, err
 	}
-	if err := h.addEvents(ctx); err != nil {
+	done, err := p.Archives.Open(ctx, run).Done()
+	if err != nil {
 		return nil, err
+	}
+	h.addKeys(done, callersActed)
+	for _, path := range done.Calls() {
+		if err := h.addChild(ctx, run.State.FirstPath(path), done.Steps[path].Child, acted); err != nil {
+			return nil, err
+		}
 	}
 	if err := h.addCallbacks(ctx); err != nil {
 		return nil, err
 	}
-	return &ledger.Inheritance{FirstRun: cmp.Or(run.FirstRun, run.ID), Seed: run.Seed, FirstIDs: run.State.FirstIDs, Steps: h.steps}, nil
+	return &ledger.Inheritance{
+		FirstRun: cmp.Or(run.FirstRun, run.ID), Seed: run.Seed, FirstIDs: run.State.FirstIDs,
+		Steps: h.steps, Workflow: run.Workflow, Version: run.Version,
+	}, nil
 }
 
 func (h heritage) change(name string, change func(*ledger.Handover)) {
@@ -47,27 +66,18 @@ func (h heritage) change(name string, change func(*ledger.Handover)) {
 	h.steps[name] = handover
 }
 
-func (h heritage) addKeysAndChildren(ctx context.Context) error {
-	version, err := h.preparer.Workflows.Compiled(ctx, h.run.Workflow, h.run.Version)
-	if err != nil {
-		return err
+// addKeys takes a child's output to have gone into a request if an ancestor has acted since the child ended.
+func (h heritage) addKeys(done *engine.Earlier, callersActed time.Time) {
+	var alsoActed []string
+	if h.run.Status == engine.Succeeded && !callersActed.Before(h.run.EndedAt) {
+		alsoActed = []string{workflow.RunOutput}
 	}
-	done, err := h.preparer.Archives.Open(ctx, h.run).Done()
-	if err != nil {
-		return err
-	}
-	for path, use := range done.KeysToHandOn(version) {
+	for path, use := range done.KeysToHandOn(h.version, alsoActed...) {
 		h.change(h.run.State.FirstPath(path), func(step *ledger.Handover) { step.Key = use })
 	}
-	for _, path := range done.Calls() {
-		if err := h.addChild(ctx, h.run.State.FirstPath(path), done.Steps[path].Child); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (h heritage) addChild(ctx context.Context, name, id string) error {
+func (h heritage) addChild(ctx context.Context, name, id string, acted time.Time) error {
 	h.change(name, func(step *ledger.Handover) { step.Started = id })
 	child, err := ledger.GetRun(ctx, h.preparer.DB.Store, id)
 	switch {
@@ -76,24 +86,80 @@ func (h heritage) addChild(ctx context.Context, name, id string) error {
 	case !child.Status.Ended():
 		return ErrChildAtWork
 	}
-	inheritance, err := h.preparer.inheritanceFrom(ctx, child, h.steps[name].Child)
+	inheritance, err := h.preparer.inheritanceFrom(ctx, child, h.steps[name].Child, acted)
 	h.change(name, func(step *ledger.Handover) { step.Child = inheritance })
 	return err
 }
 
-func (h heritage) addEvents(ctx context.Context) error {
+// addHistory hands on how each step ended, and the events that were consumed. It returns
+// when the last step that may have acted began, in this run or in its ancestors.
+func (h heritage) addHistory(ctx context.Context, callersActed time.Time) (acted time.Time, err error) {
 	state := &h.run.State
-	return ledger.Entries(ctx, h.preparer.DB.Store, h.run.ID, 0, -1, state.Renamings.Before(func(_ int, e *engine.Entry) error {
-		for _, line := range e.Lines {
-			heard := line.Heard
-			if heard == (engine.Heard{}) {
+	acted = callersActed
+	// These have when time alone decided a wait, or a race.
+	timeouts, timerWins := map[string]time.Time{}, map[string]time.Time{}
+	err = ledger.Entries(ctx, h.preparer.DB.Store, h.run.ID, 0, -1, state.Renamings.Before(func(_ int, e *engine.Entry) error {
+		for i := range e.Lines {
+			line := &e.Lines[i]
+			if !line.Status.Ended() {
 				continue
 			}
-			h.steps[state.FirstPath(line.Path)] = ledger.Handover{Heard: heard, Answer: line.Data(), Hidden: line.Hidden}
-			h.change(heard.Subject, func(cursor *ledger.Handover) { cursor.Heard.Event = max(cursor.Heard.Event, heard.Event) })
+			name := state.FirstPath(line.Path)
+			switch {
+			case line.EndsByTimeout():
+				timeouts[name] = line.At
+			case line.WonByTimer(h.version) && h.steps[name].Precedent.WonBy == nil:
+				timerWins[name] = line.At
+			case line.Status == engine.Succeeded:
+				// A resume may have decided it anew.
+				delete(timeouts, name)
+				delete(timerWins, name)
+				h.change(name, func(step *ledger.Handover) { step.Precedent.TimedOut = false })
+			}
+			h.addEnding(name, line)
+			if line.MayHaveActed(h.version) && line.StartedAt.After(acted) {
+				acted = line.StartedAt
+			}
 		}
 		return nil
 	}))
+	// If time ran out and nothing was done about it, the restart is there to try again.
+	for name, at := range timeouts {
+		if !acted.Before(at) {
+			h.change(name, func(wait *ledger.Handover) { wait.Precedent.TimedOut = true })
+		}
+	}
+	for name, at := range timerWins {
+		if acted.Before(at) {
+			h.change(name, func(race *ledger.Handover) { race.Precedent.WonBy = nil })
+		}
+	}
+	return acted, err
+}
+
+func (h heritage) addEnding(name string, line *engine.Line) {
+	h.change(name, func(step *ledger.Handover) { step.Precedent.Note(line, h.version, &h.run.State) })
+	if line.Shut {
+		h.addShut(name)
+	}
+	heard := line.Heard
+	if heard == (engine.Heard{}) {
+		return
+	}
+	h.change(name, func(wait *ledger.Handover) {
+		wait.Heard = heard
+		wait.Answer = line.Data()
+		wait.Hidden = line.Hidden
+	})
+	h.change(heard.Subject, func(cursor *ledger.Handover) { cursor.Heard.Event = max(cursor.Heard.Event, heard.Event) })
+}
+
+// addShut also marks the path with its last indices cut off, for a race that lies outside those loops.
+func (h heritage) addShut(name string) {
+	h.change(name, func(step *ledger.Handover) { step.Precedent.Shut = true })
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		h.addShut(name[:dot])
+	}
 }
 
 // addCallbacks also hands on the answers that came before their waits began.
@@ -106,7 +172,10 @@ func (h heritage) addCallbacks(ctx context.Context) error {
 		}
 		lost := callback.State == ledger.CallbackLost
 		if callback.Output != nil || lost {
-			h.steps[strings.TrimPrefix(item.Sort, ledger.CallbackPrefix)] = ledger.Handover{Answer: callback.Output, Lost: lost}
+			h.change(strings.TrimPrefix(item.Sort, ledger.CallbackPrefix), func(wait *ledger.Handover) {
+				wait.Answer = callback.Output
+				wait.Lost = lost
+			})
 		}
 		return nil
 	})

@@ -11,6 +11,7 @@ import (
 	"bide/internal/apitypes"
 	"bide/internal/apitypes/refuse"
 	"bide/internal/core/engine"
+	"bide/internal/core/engine/idempotency"
 	"bide/internal/ledger"
 	"bide/internal/service/archive"
 	"bide/internal/service/catalog"
@@ -85,7 +86,11 @@ func (p Preparer) moveWithChildren(ctx context.Context, run *ledger.Run, rename 
 		if err != nil {
 			return nil, err
 		}
-		move := engine.Move{From: own, To: d.Current, Done: done, Rename: rename}
+		inherited, err := p.inheritedSteps(ctx, run)
+		if err != nil {
+			return nil, err
+		}
+		move := engine.Move{From: own, To: d.Current, Done: done, Inherited: inherited, Rename: rename}
 		if missing, err = move.Apply(&run.State); err != nil {
 			return nil, refuse.Errorf(refuse.ErrInvalid, "in workflow %s, %v", run.Workflow, err)
 		}
@@ -110,4 +115,21 @@ func (p Preparer) moveWithChildren(ctx context.Context, run *ledger.Run, rename 
 		missing = append(missing, inChild...)
 	}
 	return missing, nil
+}
+
+// inheritedSteps returns engine.Move.Inherited. A restart may have failed before steps that an earlier run had done.
+func (p Preparer) inheritedSteps(ctx context.Context, run *ledger.Run) (map[string]engine.InheritedStep, error) {
+	handovers := map[string]ledger.Handover{}
+	if err := ledger.ReadInherited(ctx, p.DB.Store, run, handovers); err != nil {
+		return nil, err
+	}
+	steps := map[string]engine.InheritedStep{}
+	for name, handover := range handovers {
+		before := handover.Precedent
+		decided := before.Status == engine.Succeeded || before.TimedOut || before.WonBy != nil
+		if decided || handover.Started != "" || handover.Key.Reach == idempotency.MayHaveActed {
+			steps[run.State.PresentPath(name)] = engine.InheritedStep{HasChild: handover.Started != ""}
+		}
+	}
+	return steps, nil
 }

@@ -102,10 +102,11 @@ func (cs Callbacks) open(ctx context.Context, address apitypes.CallbackAddress) 
 	}
 
 	overdue := callback.State == ledger.CallbackOpen && !callback.Timeout.IsZero() && cs.DB.Now().After(callback.Timeout)
+	timedOutBefore := before.Precedent.TimedOut && (version == store.Absent || callback.State == ledger.CallbackClosed)
 	switch {
 	case callback.State == ledger.CallbackAnswered || before.Answer != nil:
 		err = errAnswered
-	case callback.State == ledger.CallbackExpired || overdue:
+	case callback.State == ledger.CallbackExpired || overdue || timedOutBefore:
 		err = errExpired
 	case callback.State == ledger.CallbackLost || version == store.Absent && before.Lost:
 		err = errNothingWaits

@@ -52,6 +52,9 @@ func (c children) start(ctx context.Context, op *engine.StoreOp) (engine.OpResul
 		Depth:       op.Depth,
 		Keys:        call.Keys,
 	}
+	if before.Child != nil && before.Child.Workflow == call.Workflow {
+		request.Version = before.Child.Version
+	}
 	if call.Await {
 		request.Caller = c.caller(op.Path)
 	}
@@ -108,7 +111,7 @@ func (c children) takeUp(ctx context.Context, op *engine.StoreOp) (engine.OpResu
 func (c children) resume(ctx context.Context, path string, child *ledger.Run) error {
 	if child.Successor != "" {
 		return refuse.Errorf(refuse.ErrRefused,
-			"its child %s has been rerun, as run %s; to do that work again, resume the child with force, and then this run", child.ID, child.Successor)
+			"its child %s has been rerun, as run %s; to do that work again, resume the child and then this run, both with force", child.ID, child.Successor)
 	}
 	if err := c.run.Repeats.CheckCanGoOn(ctx, child); err != nil {
 		return err

@@ -73,13 +73,13 @@ func (r endedRun) notify(ctx context.Context) error {
 	return r.Digests.Add(ctx, &r.batch, r.definition, runstate.OccasionOf(r.header), incident)
 }
 
-// restart starts a failed run over. If it has a successor already, or the workflow is switched off or has been since,
+// restart starts a failed run over. If it or a child has a successor already, or the workflow is switched off or has been since,
 // the failure is the last, and is notified.
 func (r endedRun) restart(ctx context.Context, now time.Time) error {
 	header, d := r.header, r.definition
 	header.RestartAt = time.Time{}
 	stoppedSince := d.Stopped > max(header.ID, ids.First(header.EndedAt))
-	if header.Successor != "" || !d.Active() || stoppedSince {
+	if header.Successor != "" || header.RerunPart.Run != "" || !d.Active() || stoppedSince {
 		header.Owe(ledger.Notify)
 		return nil
 	}

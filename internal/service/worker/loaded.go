@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"bide/internal/apitypes"
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
 	"bide/internal/ledger"
@@ -136,14 +137,24 @@ func (r *loadedRun) startOrCancel(ctx context.Context, now time.Time) error {
 			return err
 		}
 		if cleared {
-			header.StartedAt = cmp.Or(header.StartedAt, now)
-			r.machine.Start()
+			r.start(now)
 		}
 	}
 	if header.Cancel != "" && header.State.Totals.Ending == nil {
 		r.machine.Cancel(header.Cancel)
 	}
 	return nil
+}
+
+// start begins the run's steps, for the first time or after a resume.
+func (r *loadedRun) start(now time.Time) {
+	header := r.header
+	if header.StartedAt.IsZero() && header.Source == apitypes.FromCall && header.Family.Joined != "" {
+		// A child that was queued comes after those that ran meanwhile, and must not get their events.
+		header.Family.Joined = r.DB.IDs.New(now)
+	}
+	header.StartedAt = cmp.Or(header.StartedAt, now)
+	r.machine.Start()
 }
 
 // conclude ends a run whose engine has come to its ending, and says whether its outbox has anything in it.

@@ -120,3 +120,68 @@ workflows:
   - {name: w, steps: [{id: pause, wait: {for: 32d}}, {id: each, loop: {over: [1, 2], concurrency: 2, steps: [{id: c, call: {workflow: takes}}]}}]}
 timeline: [{at: 0s, run: {workflow: w}}, {at: 1d, event: {name: paid, data: old}}, {at: 33d, event: {name: paid, data: new}}]
 expect: {runs: [{steps: [{}, {output: [{data: new}, {data: new}]}]}, {times: 2}]}
+---
+name: a restart is not moved while a step that its predecessor did is missing
+workflows:
+  - name: w
+    settings: {restart: 1, on_task_failure: stop}
+    steps:
+      - {id: look, http: {url: "https://x.test/look"}}
+      - {id: charge, http: {method: POST, url: "https://x.test/pay"}}
+      - {id: ship, http: {method: POST, url: "https://x.test/old"}}
+mocks:
+  - {url: "https://x.test/look", replies: [{status: 200}, {status: 404}, {status: 200}]}
+  - {url: "https://x.test/old", replies: [{status: 404}]}
+timeline:
+  - {at: 0s, run: {workflow: w}}
+  - at: 1h
+    apply:
+      name: w
+      steps:
+        - {id: look, http: {url: "https://x.test/look"}}
+        - {id: take_payment, http: {method: POST, url: "https://x.test/pay"}}
+        - {id: ship, http: {method: POST, url: "https://x.test/new"}}
+  - {at: 2h, resume: 2, version: current, refused: charge}
+  - {at: 3h, resume: 2, version: current, rename: {charge: take_payment}}
+expect: {calls: [{}, &charge {headers: {idempotency-key: {same: k}}}, {}, {}, {}, *charge, {}]}
+---
+name: the child of a restart keeps its keys although its workflow has changed
+workflows:
+  - {name: kid, steps: [{id: charge, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: w, settings: {restart: 1}, steps: [{id: c, call: {workflow: kid}}, {id: nap, wait: {for: 1d}}, {id: ship, http: {url: "https://x.test/ship"}}]}
+mocks: [{url: "https://x.test/ship", replies: [{status: 404}, {status: 200}]}]
+timeline:
+  - {at: 0s, run: {workflow: w}}
+  - {at: 1h, apply: {name: kid, steps: [{id: take_payment, http: {method: POST, url: "https://x.test/pay"}}]}}
+expect: {calls: [{headers: {idempotency-key: {same: k}}}, {}, {headers: {idempotency-key: {same: k}}}, {}]}
+---
+name: now() stands still in a restart where it reaches a request through a child, a list or a record
+workflows:
+  - {name: stamp, steps: [{id: s, set: {at: "${{ now() }}", u: "${{ uuid() }}"}}]}
+  - name: w
+    settings: {restart: 1}
+    steps:
+      - {id: c, call: {workflow: stamp}}
+      - {id: p1, http: {url: "https://x.test/1", json: "${{ steps.c.output }}"}}
+      - {id: l, loop: {over: "${{ [now(), uuid()] }}", steps: [{id: p2, http: {url: "https://x.test/2", json: {v: "${{ item }}"}}}]}}
+      - {id: r, record: {key: a/1, set: {at: "${{ now() }}", u: "${{ uuid() }}"}}}
+      - {id: p3, http: {url: "https://x.test/3", json: "${{ steps.r.output }}"}}
+      - {id: no, end: {status: failed}}
+timeline: [{at: 0s, run: {workflow: w}}]
+expect:
+  calls: [{body: {same: a}}, {body: {same: b}}, {body: {same: c}}, {body: {same: d}}, {body: {same: a}}, {body: {same: b}}, {body: {same: c}}, {body: {same: d}}]
+---
+name: a queued child does not get the event that an earlier child consumed
+workflows:
+  - name: kid
+    settings: {concurrency: {limit: 1}}
+    steps:
+      - {id: ok, wait: {event: approved, key: "1"}}
+      - {id: pay, http: {method: POST, url: "https://x.test/pay"}}
+  - name: w
+    steps:
+      - {id: each, loop: {over: "${{ [1, 2] }}", concurrency: 2, steps: [{id: c, call: {workflow: kid}}]}}
+timeline:
+  - {at: 0s, run: {workflow: w}}
+  - {at: 1h, event: {name: approved, key: "1"}}
+expect: {calls: [{at: 1h}]}

@@ -87,9 +87,10 @@ mocks: [{url: "https://x.test/pay", replies: [{status: 402}, {status: 200}]}]
 timeline:
   - {at: 0s, run: {workflow: order}}
   - {at: 1h, rerun: 2}
-  - {at: 2h, resume: 1}
+  - {at: 2h, resume: 1, refused: has already been rerun}
+  - {at: 2h, resume: 1, force: true}
   - {at: 3h, resume: 2, force: true}
-  - {at: 4h, resume: 1}
+  - {at: 4h, resume: 1, force: true}
 expect:
   runs: [{status: succeeded, ended_at: 4h}, {status: succeeded}, {source: rerun}]
   calls: [{at: 0s}, {at: 1h}, {at: 3h}]
@@ -138,3 +139,55 @@ timeline:
   - {at: 4s, bus: {id: e1, source: shop, detail-type: Order, detail: {}}}
 expect:
   runs: [{triggered_at: 0s}, {triggered_at: 1s}, {triggered_at: 3s}]
+---
+name: a parent does not restart beside the rerun of its child
+workflows:
+  - {name: charge, steps: [{id: pay, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: order, settings: {restart: 1}, steps: [{id: c, call: {workflow: charge}}]}
+mocks: [{url: "https://x.test/pay", replies: [{status: 402}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: order}}, {at: 30s, rerun: 2}]
+expect: {calls: [{}, {}]}
+---
+name: a bulk job leaves out a parent whose child has been rerun
+workflows:
+  - {name: charge, steps: [{id: pay, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: order, steps: [{id: c, call: {workflow: charge}}]}
+mocks: [{url: "https://x.test/pay", replies: [{status: 402}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: order}}, {at: 30s, rerun: 2}, {at: 1h, bulk: {action: resume, dry_run: true}}, {at: 1h, bulk: {action: rerun}}]
+expect: {calls: [{}, {}], timeline: [{}, {}, {job: {matched: 0}}, {job: {matched: 0}}]}
+---
+name: a bulk rerun does not pay both by a child that was not awaited and by its parent
+workflows:
+  - {name: charge, steps: [{id: pay, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: order, steps: [{id: c, call: {workflow: charge, wait: false}}, {id: n, http: {url: "https://x.test/n"}}]}
+mocks: [{url: "https://x.test/pay", replies: [{status: 402}, {status: 200}]}, {url: "https://x.test/n", replies: [{status: 404}, {status: 200}]}]
+timeline: [{at: 0s, run: {workflow: order}}, {at: 1h, bulk: {action: rerun}}]
+expect: {calls: [{}, {}, {}, {}]}
+---
+name: a run whose grandchild has been rerun is notified in place of its restart, and it and its child need force
+workflows:
+  - {name: charge, steps: [{id: pay, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: between, steps: [{id: c, call: {workflow: charge}}]}
+  - {name: order, settings: {restart: 1, notify: {on_failure: [{email: ops@example.com}]}}, steps: [{id: c, call: {workflow: between}}]}
+mocks: [{step: pay, replies: [{status: 402}, {}]}]
+timeline:
+  - {at: 0s, run: {workflow: order}}
+  - {at: 30s, rerun: 3}
+  - {at: 1h, rerun: 1, refused: waited for run}
+  - {at: 1h, resume: 1, refused: waited for run}
+  - {at: 1h, rerun: 2, refused: waited for run}
+  - {at: 2h, rerun: 1, force: true}
+expect: {calls: [{at: 0s}, {at: 30s}, {at: 2h}], notifications: [{}]}
+---
+name: a child that was not awaited is retried after its parent's restart, but needs force after its parent's rerun
+workflows:
+  - {name: charge, steps: [{id: pay, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: order, settings: {restart: 1}, steps: [{id: c, call: {workflow: charge, wait: false}}, {id: no, end: {status: failed}}]}
+mocks: [{step: pay, replies: [{status: 402}, {}]}]
+timeline:
+  - {at: 0s, run: {workflow: order}}
+  - {at: 1h, bulk: {action: rerun, filter: {workflow: charge}, dry_run: true}}
+  - {at: 2h, rerun: 3}
+  - {at: 3h, bulk: {action: rerun, filter: {workflow: charge}}}
+  - {at: 3h, resume: 2, refused: has already been rerun}
+expect: {calls: [{at: 0s}, {at: 2h}], timeline: [{}, {job: {matched: 1}}, {}, {job: {matched: 0}}, {}]}

@@ -9,9 +9,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
-
+	"bide/internal/apitypes"
 	"bide/internal/entry/api/hooks"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
@@ -31,44 +29,48 @@ type Config struct {
 	Backup func(context.Context, io.Writer) error
 }
 
+// server hands each request to the part that serves its path, and authenticates those for the API.
 type server struct {
 	service *service.Service
 	log     *slog.Logger
 	auth    access.Authenticator
-	backup  func(context.Context, io.Writer) error
-	hooks   hooks.Handler
+	hooks   http.Handler
 	console http.Handler
-	// mux holds the routes under /api, which huma registers.
-	mux  *http.ServeMux
-	huma huma.API
+	api     http.Handler
 }
 
 // New returns the handler of /healthz, /api, /hooks, /callbacks and /console.
 func New(svc *service.Service, config Config) http.Handler {
 	adminToken := strings.TrimSpace(config.AdminToken)
-	s := &server{service: svc, log: cmp.Or(config.Log, slog.Default()), auth: svc.Tokens.Authenticator(adminToken), mux: http.NewServeMux()}
-	s.backup = config.Backup
-	s.hooks = hooks.Handler{Service: svc, Log: s.log}
-	s.console = console.New(svc, adminToken, s.log)
-	s.huma = humago.New(s.mux, humaConfig())
-	s.mux.HandleFunc(anyPath, s.noRoute)
-	s.workflowRoutes()
-	s.settingsRoutes()
-	s.calendarRoutes()
-	s.runRoutes()
-	s.bulkRoutes()
-	s.recordRoutes()
-	s.busRoute()
-	s.secretRoutes()
-	s.accessRoutes()
-	s.backupRoute()
-	s.openAPIRoute()
-	return s
+	log := cmp.Or(config.Log, slog.Default())
+
+	r := newRouter(log)
+	workflowRoutes{workflows: svc.Workflows, directory: svc.Directory}.register(r)
+	settingsRoutes{settings: svc.Settings, directory: svc.Directory}.register(r)
+	calendarRoutes{calendars: svc.Calendars, directory: svc.Directory}.register(r)
+	runRoutes{manual: svc.Manual, runs: svc.Runs, history: svc.History}.register(r)
+	bulkRoutes{jobs: svc.Jobs}.register(r)
+	recordRoutes{records: svc.Records, events: svc.Events}.register(r)
+	busRoutes{bus: svc.Bus}.register(r)
+	secretRoutes{secrets: svc.Secrets, vars: svc.Vars}.register(r)
+	accessRoutes{tokens: svc.Tokens, trail: svc.Trail}.register(r)
+	backupRoutes{write: config.Backup, trail: svc.Trail, log: log}.register(r)
+	r.serveOpenAPI(svc.BaseURL)
+
+	return &server{
+		service: svc,
+		log:     log,
+		auth:    svc.Tokens.Authenticator(adminToken),
+		hooks:   hooks.Handler{Service: svc, Log: log},
+		console: console.New(svc, adminToken, log),
+		api:     r.mux,
+	}
 }
 
 // ServeHTTP leaves the path as it came, which a ServeMux would not: a record's id may hold "//".
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch root, _, _ := strings.Cut(strings.TrimLeft(r.URL.Path, "/"), "/"); root {
+	root, _, _ := strings.Cut(strings.TrimLeft(r.URL.Path, "/"), "/")
+	switch root {
 	case "hooks", "callbacks":
 		s.hooks.ServeHTTP(w, r)
 	case "api":
@@ -95,7 +97,7 @@ func (s *server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	}
 	r = r.WithContext(ctx)
 	r.URL = withRecordIDEscaped(*r.URL)
-	s.mux.ServeHTTP(w, r)
+	s.api.ServeHTTP(w, r)
 }
 
 // health says that Bide is ready if its store answers.
@@ -111,4 +113,26 @@ func (s *server) health(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	_, _ = io.WriteString(w, "{\"status\":\"ok\"}\n") // fails only if the caller has hung up
+}
+
+type tokenKey struct{}
+
+// tokenOf is the token of the request in ctx.
+func tokenOf(ctx context.Context) apitypes.Token {
+	token, _ := ctx.Value(tokenKey{}).(apitypes.Token)
+	return token
+}
+
+// authenticate returns the request's context with its caller in it.
+func (s *server) authenticate(r *http.Request) (context.Context, error) {
+	secret := inbound.Bearer(r)
+	if secret == "" {
+		return nil, problem.New(http.StatusUnauthorized, `the API needs a token; send it in the header "Authorization: Bearer TOKEN"`)
+	}
+	token, err := s.auth.Authenticate(r.Context(), secret)
+	if err != nil {
+		return nil, err
+	}
+	ctx := context.WithValue(r.Context(), tokenKey{}, token)
+	return caller.WithName(ctx, token.Name), nil
 }

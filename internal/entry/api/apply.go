@@ -18,6 +18,7 @@ import (
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/inbound"
 	"bide/internal/entry/api/problem"
+	"bide/internal/service/query"
 )
 
 // HeldRuns is the choice for a workflow's held runs.
@@ -25,7 +26,7 @@ type HeldRuns struct {
 	Held string `query:"held" doc:"What happens to held runs, where the change needs a choice: run_now, run_at_end or never."`
 }
 
-// choice refuses a wrong word also where no choice is needed, so that a script fails before the day on which one is.
+// choice refuses a wrong word even where no run is held. A script with a typo then fails at once, and not on the day when the choice matters.
 func (h HeldRuns) choice() (apitypes.Choice, error) {
 	if choice := keyword[apitypes.Choice](h.Held); choice == "" || slices.Contains(apitypes.Choices, choice) {
 		return choice, nil
@@ -40,24 +41,33 @@ type Edit struct {
 	IfMatch string `header:"If-Match" doc:"The ETag of the version that was edited."`
 }
 
-func (s *server) editOptions(ctx context.Context, edit Edit) (options apitypes.ApplyOptions, err error) {
-	if options.Held, err = edit.choice(); err != nil || edit.IfMatch == "" {
-		return options, err
+func (e Edit) applyOptions(ctx context.Context, directory query.Directory) (apitypes.ApplyOptions, error) {
+	held, err := e.choice()
+	if err != nil {
+		return apitypes.ApplyOptions{}, err
 	}
-	if edit.IfMatch == "*" {
-		current, err := s.service.Directory.Workflow(ctx, edit.Name)
+	version, err := e.editedVersion(ctx, directory)
+	return apitypes.ApplyOptions{Held: held, IfVersion: version}, err
+}
+
+// editedVersion returns the version that If-Match names, or 0 without that header.
+func (e Edit) editedVersion(ctx context.Context, directory query.Directory) (int, error) {
+	switch e.IfMatch {
+	case "":
+		return 0, nil
+	case "*":
+		current, err := directory.Workflow(ctx, e.Name)
 		if errors.Is(err, refuse.ErrNotFound) {
-			err = problem.New(http.StatusPreconditionFailed, "%v", err)
+			return 0, problem.New(http.StatusPreconditionFailed, "%v", err)
 		}
-		options.IfVersion = current.Version
-		return options, err
+		return current.Version, err
 	}
 	// A proxy that compresses an answer marks its ETag as weak.
-	options.IfVersion, err = strconv.Atoi(strings.Trim(strings.TrimPrefix(edit.IfMatch, "W/"), `"`))
-	if err != nil || options.IfVersion < 1 {
-		return options, problem.New(http.StatusPreconditionFailed, `If-Match must be one ETag of the workflow, which is its version: "3"`)
+	version, err := strconv.Atoi(strings.Trim(strings.TrimPrefix(e.IfMatch, "W/"), `"`))
+	if err != nil || version < 1 {
+		return 0, problem.New(http.StatusPreconditionFailed, `If-Match must be one ETag of the workflow, which is its version: "3"`)
 	}
-	return options, nil
+	return version, nil
 }
 
 // Trial is the option of a request that stores a document.
@@ -87,39 +97,44 @@ type applyOutput struct {
 	Body   apitypes.Applied
 }
 
-func (s *server) apply(ctx context.Context, in *applyInput) (*applyOutput, error) {
-	options, err := s.editOptions(ctx, in.Edit)
+func (h workflowRoutes) apply(ctx context.Context, in *applyInput) (*applyOutput, error) {
+	options, err := in.applyOptions(ctx, h.directory)
 	if err != nil {
 		return nil, err
 	}
-	options.DryRun, options.FromFile, options.Force = in.DryRun, in.FromFile, in.Force
+	options.DryRun = in.DryRun
+	options.FromFile = in.FromFile
+	options.Force = in.Force
 	w, warnings, err := readWorkflow(in.request, in.Name)
 	if err == nil && warnings.Err() != nil {
-		warnings, err = s.excuseStored(ctx, w, warnings)
+		warnings, err = h.excuseStored(ctx, w, warnings)
 	}
 	if err != nil {
 		return nil, err
 	}
-	applied, err := s.service.Workflows.Apply(ctx, w, options)
+	applied, err := h.workflows.Apply(ctx, w, options)
 	if err != nil {
 		return nil, err
 	}
 	applied.Warnings = append(applied.Warnings, warningLines(warnings)...)
-	switch created := applied.Result == "created"; {
-	case in.DryRun && created:
-		applied.Workflow = applied.WithoutToken() // this token was not stored
-		fallthrough
-	case in.DryRun:
+	created := applied.Result == "created"
+	if in.DryRun {
+		if created {
+			applied.Workflow = applied.WithoutToken() // this token was not stored
+		}
 		return &applyOutput{Status: http.StatusOK, Body: applied}, nil
-	case created:
-		return &applyOutput{http.StatusCreated, etag(applied.Version), applied}, nil
 	}
-	return &applyOutput{http.StatusOK, etag(applied.Version), applied}, nil
+	output := &applyOutput{Status: http.StatusOK, ETag: etag(applied.Version), Body: applied}
+	if created {
+		output.Status = http.StatusCreated
+	}
+	return output, nil
 }
 
-// excuseStored refuses a workflow for its slips, unless its text is that of the current version and so is not new.
-func (s *server) excuseStored(ctx context.Context, w *workflow.Workflow, slips document.Problems) (document.Problems, error) {
-	current, err := s.service.Directory.Workflow(ctx, w.Name)
+// excuseStored turns a workflow's slips into warnings if its text is that of the current version, so that applying
+// an unchanged file keeps working. Any other text is refused for them.
+func (h workflowRoutes) excuseStored(ctx context.Context, w *workflow.Workflow, slips document.Problems) (document.Problems, error) {
+	current, err := h.directory.Workflow(ctx, w.Name)
 	if err != nil && !errors.Is(err, refuse.ErrNotFound) {
 		return nil, err
 	}
@@ -129,7 +144,8 @@ func (s *server) excuseStored(ctx context.Context, w *workflow.Workflow, slips d
 	return slips.Excused(), nil
 }
 
-// readWorkflow compiles the body, and leaves its slips to the caller. A name other than the path's is one more of its problems.
+// readWorkflow compiles the body. Slips, which only new text is refused for, are returned for the caller to judge.
+// A name other than the path's is an error.
 func readWorkflow(r *http.Request, name string) (*workflow.Workflow, document.Problems, error) {
 	if r.ContentLength > value.MaxSize {
 		return nil, nil, problem.New(http.StatusRequestEntityTooLarge, "the document is larger than the limit of %d KB", workflow.MaxDocumentSize>>10)

@@ -7,13 +7,19 @@ import (
 	"bide/internal/apitypes"
 	"bide/internal/base/times"
 	"bide/internal/entry/api/problem"
+	"bide/internal/service/bulk"
 )
 
-func (s *server) bulkRoutes() {
-	handle(s, route{apitypes.Operator, "POST /api/bulk", "start-bulk", "Start a job that acts on every run that a filter matches"}, s.startBulk, http.StatusAccepted)
-	handle(s, route{apitypes.Viewer, "GET /api/bulk/{id}", "get-bulk", "Get a bulk job's progress"}, s.getBulk)
-	handle(s, route{apitypes.Operator, "POST /api/bulk/{id}/start", "confirm-bulk", "Start a job on the runs that a dry run has counted, and answer that job"}, s.confirmBulk, http.StatusAccepted)
-	handle(s, route{apitypes.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, s.stopBulk)
+// bulkRoutes starts and follows bulk jobs.
+type bulkRoutes struct {
+	jobs bulk.Jobs
+}
+
+func (h bulkRoutes) register(r *router) {
+	handle(r, route{apitypes.Operator, "POST /api/bulk", "start-bulk", "Start a job that acts on every run that a filter matches"}, h.startBulk, http.StatusAccepted)
+	handle(r, route{apitypes.Viewer, "GET /api/bulk/{id}", "get-bulk", "Get a bulk job's progress"}, h.getBulk)
+	handle(r, route{apitypes.Operator, "POST /api/bulk/{id}/start", "confirm-bulk", "Start a job on the runs that a dry run has counted, and answer that job"}, h.confirmBulk, http.StatusAccepted)
+	handle(r, route{apitypes.Operator, "POST /api/bulk/{id}/stop", "stop-bulk", "Stop a bulk job"}, h.stopBulk)
 }
 
 type bulkRequest struct {
@@ -29,8 +35,9 @@ func (bulkRequest) shape() string {
 	return `{"action": "cancel", "filter": {"workflow": "order", "status": "waiting", "older_than": "30d"}, "rate": 5, "dry_run": true}`
 }
 
-func (b bulkRequest) request() (r apitypes.BulkRequest, err error) {
-	r = apitypes.BulkRequest{Action: keyword[apitypes.Action](b.Action), Rate: b.Rate, DryRun: b.DryRun}
+func (b bulkRequest) request() (apitypes.BulkRequest, error) {
+	r := apitypes.BulkRequest{Action: keyword[apitypes.Action](b.Action), Rate: b.Rate, DryRun: b.DryRun}
+	var err error
 	if r.Filter, err = b.Filter.texts.filter(); err != nil {
 		return r, err
 	}
@@ -62,7 +69,7 @@ type confirmation struct {
 
 func (confirmation) shape() string { return `{"rate": 5}` }
 
-func (s *server) confirmBulk(ctx context.Context, in *struct {
+func (h bulkRoutes) confirmBulk(ctx context.Context, in *struct {
 	Identified
 	jsonBody[confirmation]
 }) (*answer[apitypes.Job], error) {
@@ -70,7 +77,7 @@ func (s *server) confirmBulk(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	count, err := s.service.Jobs.Get(ctx, in.ID)
+	count, err := h.jobs.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -85,10 +92,10 @@ func (s *server) confirmBulk(ctx context.Context, in *struct {
 	if body.Version != "" {
 		c.Current = &current
 	}
-	return answerWith(s.service.Jobs.StartCounted(ctx, in.ID, c))
+	return answerWith(h.jobs.StartCounted(ctx, in.ID, c))
 }
 
-func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*answer[apitypes.Job], error) {
+func (h bulkRoutes) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*answer[apitypes.Job], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
@@ -97,13 +104,13 @@ func (s *server) startBulk(ctx context.Context, in *jsonBody[bulkRequest]) (*ans
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Jobs.Start(ctx, request))
+	return answerWith(h.jobs.Start(ctx, request))
 }
 
-func (s *server) getBulk(ctx context.Context, in *Identified) (*answer[apitypes.Job], error) {
-	return answerWith(s.service.Jobs.Get(ctx, in.ID))
+func (h bulkRoutes) getBulk(ctx context.Context, in *Identified) (*answer[apitypes.Job], error) {
+	return answerWith(h.jobs.Get(ctx, in.ID))
 }
 
-func (s *server) stopBulk(ctx context.Context, in *Identified) (*answer[apitypes.Job], error) {
-	return answerWith(s.service.Jobs.Stop(ctx, in.ID))
+func (h bulkRoutes) stopBulk(ctx context.Context, in *Identified) (*answer[apitypes.Job], error) {
+	return answerWith(h.jobs.Stop(ctx, in.ID))
 }

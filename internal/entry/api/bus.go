@@ -5,12 +5,18 @@ import (
 	"net/http"
 
 	"bide/internal/apitypes"
+	"bide/internal/service/trigger"
 
 	"github.com/danielgtaylor/huma/v2"
 )
 
-func (s *server) busRoute() {
-	handle(s, route{apitypes.Operator, "POST /api/bus", "put-event", "Start the workflows whose patterns match an EventBridge event"}, s.putEvent, http.StatusAccepted)
+// busRoutes takes EventBridge events.
+type busRoutes struct {
+	bus trigger.Bus
+}
+
+func (h busRoutes) register(r *router) {
+	handle(r, route{apitypes.Operator, "POST /api/bus", "put-event", "Start the workflows whose patterns match an EventBridge event"}, h.putEvent, http.StatusAccepted)
 }
 
 // envelopeBody is an EventBridge event. Keys that Bide does not know are the sender's data.
@@ -33,11 +39,11 @@ type matchedRuns struct {
 	Runs []string `json:"runs" doc:"A run's id for each workflow that the event started."`
 }
 
-func (s *server) putEvent(ctx context.Context, in *envelopeBody) (*answer[matchedRuns], error) {
+func (h busRoutes) putEvent(ctx context.Context, in *envelopeBody) (*answer[matchedRuns], error) {
 	envelope, _, err := in.readObject(`{"source": "shop", "detail-type": "Order placed", "detail": {"id": 7}}`)
 	if err != nil {
 		return nil, err
 	}
-	runs, err := s.service.Bus.Send(ctx, envelope)
+	runs, err := h.bus.Send(ctx, envelope)
 	return answerWith(matchedRuns{runs}, err)
 }

@@ -8,25 +8,33 @@ import (
 	"bide/internal/base/document"
 	"bide/internal/core/calendar"
 	"bide/internal/entry/api/inbound"
+	"bide/internal/service/control"
+	"bide/internal/service/query"
 )
 
-func (s *server) calendarRoutes() {
-	handle(s, route{apitypes.Viewer, "GET /api/calendars", "list-calendars", "List calendars by name"}, s.listCalendars)
-	handle(s, route{apitypes.Viewer, "GET /api/calendars/{name}", "get-calendar", "Get a calendar with its document"}, s.getCalendar)
-	handle(s, route{apitypes.Admin, "PUT /api/calendars/{name}", "apply-calendar", "Store a calendar's document"}, s.applyCalendar, http.StatusOK, http.StatusCreated)
-	handle(s, route{apitypes.Admin, "DELETE /api/calendars/{name}", "delete-calendar", "Delete a calendar that no workflow uses"}, s.deleteCalendar)
+// calendarRoutes reads and stores calendars.
+type calendarRoutes struct {
+	calendars control.Calendars
+	directory query.Directory
 }
 
-func (s *server) listCalendars(ctx context.Context, in *Paging) (*answer[apitypes.List[apitypes.Calendar]], error) {
-	return answerWith(s.service.Directory.Calendars(ctx, in.After, in.Limit))
+func (h calendarRoutes) register(r *router) {
+	handle(r, route{apitypes.Viewer, "GET /api/calendars", "list-calendars", "List calendars by name"}, h.listCalendars)
+	handle(r, route{apitypes.Viewer, "GET /api/calendars/{name}", "get-calendar", "Get a calendar with its document"}, h.getCalendar)
+	handle(r, route{apitypes.Admin, "PUT /api/calendars/{name}", "apply-calendar", "Store a calendar's document"}, h.applyCalendar, http.StatusOK, http.StatusCreated)
+	handle(r, route{apitypes.Admin, "DELETE /api/calendars/{name}", "delete-calendar", "Delete a calendar that no workflow uses"}, h.deleteCalendar)
 }
 
-func (s *server) getCalendar(ctx context.Context, in *Named) (*answer[apitypes.Calendar], error) {
-	return answerWith(s.service.Directory.Calendar(ctx, in.Name))
+func (h calendarRoutes) listCalendars(ctx context.Context, in *Paging) (*answer[apitypes.List[apitypes.Calendar]], error) {
+	return answerWith(h.directory.Calendars(ctx, in.After, in.Limit))
 }
 
-func (s *server) deleteCalendar(ctx context.Context, in *Named) (*nothing, error) {
-	return nil, s.service.Calendars.Delete(ctx, in.Name)
+func (h calendarRoutes) getCalendar(ctx context.Context, in *Named) (*answer[apitypes.Calendar], error) {
+	return answerWith(h.directory.Calendar(ctx, in.Name))
+}
+
+func (h calendarRoutes) deleteCalendar(ctx context.Context, in *Named) (*nothing, error) {
+	return nil, h.calendars.Delete(ctx, in.Name)
 }
 
 type storedCalendar struct {
@@ -39,7 +47,7 @@ type calendarOutput struct {
 	Body   storedCalendar
 }
 
-func (s *server) applyCalendar(ctx context.Context, in *struct {
+func (h calendarRoutes) applyCalendar(ctx context.Context, in *struct {
 	Named
 	Trial
 	documentBody
@@ -48,7 +56,7 @@ func (s *server) applyCalendar(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	applied, err := s.service.Calendars.Apply(ctx, calendar, apitypes.ApplyOptions{DryRun: in.DryRun})
+	applied, err := h.calendars.Apply(ctx, calendar, apitypes.ApplyOptions{DryRun: in.DryRun})
 	output := &calendarOutput{http.StatusOK, storedCalendar{applied, warningLines(warnings)}}
 	if applied.Result == "created" && !in.DryRun {
 		output.Status = http.StatusCreated

@@ -13,7 +13,7 @@ import (
 const idempotencyHeader = "Idempotency-Key"
 
 // creating lists the operations that make something and take an idempotency key from their context.
-// Starting a run is not among them, since its key is that of a delivery.
+// Starting a run is not among them: it passes its key to admission, which finds a repeat as it does for a webhook.
 var creating = []string{"send-event", "put-event", "rerun-run", "start-bulk", "create-token", "rotate-webhook-token"}
 
 // honourIdempotencyKey describes the header and passes it on to the service, if the operation creates something.

@@ -48,14 +48,15 @@ func humaConfig() huma.Config {
 	}
 }
 
-// describe adds to a registered operation its further statuses and its body. Had huma known of the body, it would read it.
-func (s *server) describe(method, path string, input any, statuses []int) {
-	item := s.huma.OpenAPI().Paths[path]
+// describe adds the body and the further statuses to an operation in the OpenAPI document. It comes after the
+// operation is registered, because huma would itself read a body that it knew of by then.
+func (routes *router) describe(method, path string, input any, statuses []int) {
+	item := routes.huma.OpenAPI().Paths[path]
 	op := map[string]*huma.Operation{
 		http.MethodGet: item.Get, http.MethodPut: item.Put, http.MethodPost: item.Post, http.MethodPatch: item.Patch, http.MethodDelete: item.Delete,
 	}[method]
 	if body, ok := input.(describedBody); ok {
-		op.RequestBody = body.describe(s.huma.OpenAPI().Components.Schemas)
+		op.RequestBody = body.describe(routes.huma.OpenAPI().Components.Schemas)
 	}
 	for _, status := range statuses {
 		response := *op.Responses[strconv.Itoa(op.DefaultStatus)]
@@ -64,11 +65,11 @@ func (s *server) describe(method, path string, input any, statuses []int) {
 	}
 }
 
-func (s *server) openAPIRoute() {
-	handle(s, route{apitypes.Viewer, "GET /api/openapi.json", "get-openapi", "Get this description of the API"},
+func (routes *router) serveOpenAPI(baseURL func(context.Context) string) {
+	handle(routes, route{apitypes.Viewer, "GET /api/openapi.json", "get-openapi", "Get this description of the API"},
 		func(ctx context.Context, _ *nothing) (*answer[json.RawMessage], error) {
-			spec := *s.huma.OpenAPI()
-			spec.Servers = []*huma.Server{{URL: s.service.BaseURL(ctx)}}
+			spec := *routes.huma.OpenAPI()
+			spec.Servers = []*huma.Server{{URL: baseURL(ctx)}}
 			return answerWith[json.RawMessage](spec.MarshalJSON())
 		})
 }

@@ -11,14 +11,21 @@ import (
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
 	"bide/internal/entry/api/problem"
+	"bide/internal/service/subject"
 )
 
-func (s *server) recordRoutes() {
-	handle(s, route{apitypes.Viewer, "GET /api/records", "list-records", "List the keys of records, in descending order"}, s.listRecords)
-	handle(s, route{apitypes.Viewer, "GET /api/records/{type}/{id}", "get-record", "Get a record, with its credentials masked for all but admins"}, s.getRecord)
-	handle(s, route{apitypes.Operator, "PATCH /api/records/{type}/{id}", "patch-record", "Merge fields into a record, and create it if need be"}, s.patchRecord)
-	handle(s, route{apitypes.Operator, "DELETE /api/records/{type}/{id}", "delete-record", "Delete a record"}, s.deleteRecord)
-	handle(s, route{apitypes.Operator, "POST /api/events", "send-event", "Wake the runs that wait for an event"}, s.sendEvent, http.StatusAccepted)
+// recordRoutes reads and writes records, and sends events.
+type recordRoutes struct {
+	records subject.Records
+	events  subject.Events
+}
+
+func (h recordRoutes) register(r *router) {
+	handle(r, route{apitypes.Viewer, "GET /api/records", "list-records", "List the keys of records, in descending order"}, h.listRecords)
+	handle(r, route{apitypes.Viewer, "GET /api/records/{type}/{id}", "get-record", "Get a record, with its credentials masked for all but admins"}, h.getRecord)
+	handle(r, route{apitypes.Operator, "PATCH /api/records/{type}/{id}", "patch-record", "Merge fields into a record, and create it if need be"}, h.patchRecord)
+	handle(r, route{apitypes.Operator, "DELETE /api/records/{type}/{id}", "delete-record", "Delete a record"}, h.deleteRecord)
+	handle(r, route{apitypes.Operator, "POST /api/events", "send-event", "Wake the runs that wait for an event"}, h.sendEvent, http.StatusAccepted)
 }
 
 // withRecordIDEscaped makes a record's id one segment of the path. The mux
@@ -49,22 +56,22 @@ func (p RecordPath) key() (workflow.RecordKey, error) {
 	return key, nil
 }
 
-func (s *server) listRecords(ctx context.Context, in *struct {
+func (h recordRoutes) listRecords(ctx context.Context, in *struct {
 	Type string `query:"type"`
 	Paging
 }) (*answer[apitypes.List[apitypes.RecordEntry]], error) {
-	return answerWith(s.service.Records.List(ctx, in.Type, in.After, in.Limit))
+	return answerWith(h.records.List(ctx, in.Type, in.After, in.Limit))
 }
 
-func (s *server) getRecord(ctx context.Context, in *RecordPath) (*answer[map[string]any], error) {
+func (h recordRoutes) getRecord(ctx context.Context, in *RecordPath) (*answer[map[string]any], error) {
 	key, err := in.key()
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Records.GetFor(ctx, tokenOf(ctx), key))
+	return answerWith(h.records.GetFor(ctx, tokenOf(ctx), key))
 }
 
-func (s *server) patchRecord(ctx context.Context, in *struct {
+func (h recordRoutes) patchRecord(ctx context.Context, in *struct {
 	RecordPath
 	patchBody
 }) (*answer[map[string]any], error) {
@@ -76,15 +83,15 @@ func (s *server) patchRecord(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Records.PatchFor(ctx, tokenOf(ctx), key, patch))
+	return answerWith(h.records.PatchFor(ctx, tokenOf(ctx), key, patch))
 }
 
-func (s *server) deleteRecord(ctx context.Context, in *RecordPath) (*nothing, error) {
+func (h recordRoutes) deleteRecord(ctx context.Context, in *RecordPath) (*nothing, error) {
 	key, err := in.key()
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.service.Records.Delete(ctx, key)
+	return nil, h.records.Delete(ctx, key)
 }
 
 type event struct {
@@ -100,7 +107,7 @@ type sentEvent struct {
 	Key  string `json:"key"`
 }
 
-func (s *server) sendEvent(ctx context.Context, in *jsonBody[event]) (*answer[sentEvent], error) {
+func (h recordRoutes) sendEvent(ctx context.Context, in *jsonBody[event]) (*answer[sentEvent], error) {
 	body, err := in.read()
 	if err != nil {
 		return nil, err
@@ -115,5 +122,5 @@ func (s *server) sendEvent(ctx context.Context, in *jsonBody[event]) (*answer[se
 			return nil, problem.BadRequest("key: %v", err)
 		}
 	}
-	return answerWith(sentEvent{e.Name, e.Key}, s.service.Events.Send(ctx, e))
+	return answerWith(sentEvent{e.Name, e.Key}, h.events.Send(ctx, e))
 }

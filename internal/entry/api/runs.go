@@ -7,19 +7,29 @@ import (
 
 	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
+	"bide/internal/service/control"
+	"bide/internal/service/query"
+	"bide/internal/service/trigger"
 )
 
-func (s *server) runRoutes() {
-	handle(s, route{apitypes.Operator, "POST /api/workflows/{name}/runs", "start-run", "Run a workflow by hand"}, s.start, http.StatusAccepted, http.StatusOK)
-	handle(s, route{apitypes.Viewer, "GET /api/runs", "list-runs", "List runs, newest first and without their steps"}, s.listRuns)
-	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}", "get-run", "Get a run with its steps"}, s.getRun)
-	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}/trigger", "get-trigger", "Get a run's trigger data, whatever its size"}, s.getTrigger)
-	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}/steps/{path}", "get-step", "Get one step of a run"}, s.getStep)
-	handle(s, route{apitypes.Viewer, "GET /api/runs/{id}/steps/{path}/{field}", "get-step-value", "Get a step's input, output or error, whatever its size"}, s.getStepValue)
-	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/cancel", "cancel-run", "Cancel a live run"}, s.cancel)
-	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/rerun", "rerun-run", "Make a new run from an ended one, and answer the new one"}, s.rerun)
-	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/resume", "resume-run", "Go on with a run that failed or timed out"}, s.resume)
-	handle(s, route{apitypes.Operator, "POST /api/runs/{id}/release", "release-run", "Let a held run start now"}, s.release)
+// runRoutes starts, shows and acts on single runs.
+type runRoutes struct {
+	manual  trigger.Manual
+	runs    control.Runs
+	history *query.History
+}
+
+func (h runRoutes) register(r *router) {
+	handle(r, route{apitypes.Operator, "POST /api/workflows/{name}/runs", "start-run", "Run a workflow by hand"}, h.start, http.StatusAccepted, http.StatusOK)
+	handle(r, route{apitypes.Viewer, "GET /api/runs", "list-runs", "List runs, newest first and without their steps"}, h.listRuns)
+	handle(r, route{apitypes.Viewer, "GET /api/runs/{id}", "get-run", "Get a run with its steps"}, h.getRun)
+	handle(r, route{apitypes.Viewer, "GET /api/runs/{id}/trigger", "get-trigger", "Get a run's trigger data, whatever its size"}, h.getTrigger)
+	handle(r, route{apitypes.Viewer, "GET /api/runs/{id}/steps/{path}", "get-step", "Get one step of a run"}, h.getStep)
+	handle(r, route{apitypes.Viewer, "GET /api/runs/{id}/steps/{path}/{field}", "get-step-value", "Get a step's input, output or error, whatever its size"}, h.getStepValue)
+	handle(r, route{apitypes.Operator, "POST /api/runs/{id}/cancel", "cancel-run", "Cancel a live run"}, h.cancel)
+	handle(r, route{apitypes.Operator, "POST /api/runs/{id}/rerun", "rerun-run", "Make a new run from an ended one, and answer the new one"}, h.rerun)
+	handle(r, route{apitypes.Operator, "POST /api/runs/{id}/resume", "resume-run", "Go on with a run that failed or timed out"}, h.resume)
+	handle(r, route{apitypes.Operator, "POST /api/runs/{id}/release", "release-run", "Let a held run start now"}, h.release)
 }
 
 type runInput struct {
@@ -37,7 +47,7 @@ type startOutput struct {
 	Body   started
 }
 
-func (s *server) start(ctx context.Context, in *struct {
+func (h runRoutes) start(ctx context.Context, in *struct {
 	Named
 	Key string `header:"Idempotency-Key" doc:"Makes a repeated request answer the first one's run."`
 	jsonBody[runInput]
@@ -46,14 +56,17 @@ func (s *server) start(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	admitted, err := s.service.Manual.Start(ctx, in.Name, body.Input.value, in.Key)
-	if admitted.Run == "" {
-		return &startOutput{Status: http.StatusOK}, err
+	admitted, err := h.manual.Start(ctx, in.Name, body.Input.value, in.Key)
+	if err != nil {
+		return nil, err
 	}
-	return &startOutput{http.StatusAccepted, started{&admitted.Run}}, err
+	if admitted.Run == "" {
+		return &startOutput{Status: http.StatusOK}, nil
+	}
+	return &startOutput{Status: http.StatusAccepted, Body: started{Run: &admitted.Run}}, nil
 }
 
-func (s *server) listRuns(ctx context.Context, in *struct {
+func (h runRoutes) listRuns(ctx context.Context, in *struct {
 	filterQuery
 	Paging
 }) (*answer[apitypes.List[apitypes.Run]], error) {
@@ -61,15 +74,15 @@ func (s *server) listRuns(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.History.Runs(ctx, filter, in.After, in.Limit))
+	return answerWith(h.history.Runs(ctx, filter, in.After, in.Limit))
 }
 
-func (s *server) getRun(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
-	return answerWith(s.service.History.Run(ctx, in.ID))
+func (h runRoutes) getRun(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
+	return answerWith(h.history.Run(ctx, in.ID))
 }
 
-func (s *server) getTrigger(ctx context.Context, in *Identified) (*answer[json.RawMessage], error) {
-	return answerWith[json.RawMessage](s.service.History.Trigger(ctx, in.ID))
+func (h runRoutes) getTrigger(ctx context.Context, in *Identified) (*answer[json.RawMessage], error) {
+	return answerWith[json.RawMessage](h.history.Trigger(ctx, in.ID))
 }
 
 // StepPath names one step of a run.
@@ -78,34 +91,34 @@ type StepPath struct {
 	Path string `path:"path" doc:"The step's id, and the index in each loop around it: send.3"`
 }
 
-func (s *server) getStep(ctx context.Context, in *struct {
+func (h runRoutes) getStep(ctx context.Context, in *struct {
 	StepPath
 	From int `query:"from" minimum:"0" doc:"The first item to show of a loop."`
 }) (*answer[apitypes.Step], error) {
-	return answerWith(s.service.History.Step(ctx, in.ID, in.Path, in.From))
+	return answerWith(h.history.Step(ctx, in.ID, in.Path, in.From))
 }
 
-func (s *server) getStepValue(ctx context.Context, in *struct {
+func (h runRoutes) getStepValue(ctx context.Context, in *struct {
 	StepPath
 	Field string `path:"field" enum:"input,output,error"`
 }) (*answer[json.RawMessage], error) {
-	return answerWith[json.RawMessage](s.service.History.Value(ctx, in.ID, in.Path, in.Field))
+	return answerWith[json.RawMessage](h.history.Value(ctx, in.ID, in.Path, in.Field))
 }
 
-// runAfter answers the run that an action has left, unless that failed.
-func (s *server) runAfter(ctx context.Context, id string, err error) (*answer[apitypes.Run], error) {
+// runAfter answers with the run as it is after an action, or with the action's error.
+func (h runRoutes) runAfter(ctx context.Context, id string, err error) (*answer[apitypes.Run], error) {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.History.Run(ctx, id))
+	return answerWith(h.history.Run(ctx, id))
 }
 
-func (s *server) cancel(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
-	return s.runAfter(ctx, in.ID, s.service.Runs.Cancel(ctx, in.ID))
+func (h runRoutes) cancel(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
+	return h.runAfter(ctx, in.ID, h.runs.Cancel(ctx, in.ID))
 }
 
-func (s *server) release(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
-	return s.runAfter(ctx, in.ID, s.service.Runs.Release(ctx, in.ID))
+func (h runRoutes) release(ctx context.Context, in *Identified) (*answer[apitypes.Run], error) {
+	return h.runAfter(ctx, in.ID, h.runs.Release(ctx, in.ID))
 }
 
 type repetition struct {
@@ -115,7 +128,7 @@ type repetition struct {
 
 func (repetition) shape() string { return `{"input": {"id": 7}}` }
 
-func (s *server) rerun(ctx context.Context, in *struct {
+func (h runRoutes) rerun(ctx context.Context, in *struct {
 	Identified
 	jsonBody[repetition]
 }) (*answer[apitypes.Run], error) {
@@ -123,8 +136,8 @@ func (s *server) rerun(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	admitted, err := s.service.Runs.Rerun(ctx, in.ID, apitypes.RerunOptions{Input: body.Input.value, NewInput: body.Input.given, Force: body.Force})
-	return s.runAfter(ctx, admitted.Run, err)
+	admitted, err := h.runs.Rerun(ctx, in.ID, apitypes.RerunOptions{Input: body.Input.value, NewInput: body.Input.given, Force: body.Force})
+	return h.runAfter(ctx, admitted.Run, err)
 }
 
 type resumption struct {
@@ -147,7 +160,7 @@ func onCurrent(version string) (bool, error) {
 	return false, problem.BadRequest("version is %.40q, but it must be own or current", version)
 }
 
-func (s *server) resume(ctx context.Context, in *struct {
+func (h runRoutes) resume(ctx context.Context, in *struct {
 	Identified
 	jsonBody[resumption]
 }) (*answer[apitypes.Run], error) {
@@ -163,5 +176,5 @@ func (s *server) resume(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return s.runAfter(ctx, in.ID, s.service.Runs.Resume(ctx, in.ID, apitypes.ResumeOptions{Current: current, Rename: rename, Force: body.Force}))
+	return h.runAfter(ctx, in.ID, h.runs.Resume(ctx, in.ID, apitypes.ResumeOptions{Current: current, Rename: rename, Force: body.Force}))
 }

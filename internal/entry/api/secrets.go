@@ -7,23 +7,30 @@ import (
 
 	"bide/internal/apitypes"
 	"bide/internal/entry/api/problem"
+	"bide/internal/service/control"
 )
 
-func (s *server) secretRoutes() {
-	handle(s, route{apitypes.Viewer, "GET /api/secrets", "list-secrets", "List the names of secrets"}, s.listSecrets)
-	handle(s, route{apitypes.Admin, "PUT /api/secrets/{name}", "set-secret", "Store a secret, which is never returned"}, setText(s.service.Secrets.Set))
-	handle(s, route{apitypes.Admin, "DELETE /api/secrets/{name}", "delete-secret", "Delete a secret"}, deleteText(s.service.Secrets.Delete))
-	handle(s, route{apitypes.Viewer, "GET /api/vars", "list-vars", "List variables with their values"}, s.listVars)
-	handle(s, route{apitypes.Admin, "PUT /api/vars/{name}", "set-var", "Store a variable"}, setText(s.service.Vars.Set))
-	handle(s, route{apitypes.Admin, "DELETE /api/vars/{name}", "delete-var", "Delete a variable"}, deleteText(s.service.Vars.Delete))
+// secretRoutes keeps secrets and variables.
+type secretRoutes struct {
+	secrets control.Secrets
+	vars    control.Vars
+}
+
+func (h secretRoutes) register(r *router) {
+	handle(r, route{apitypes.Viewer, "GET /api/secrets", "list-secrets", "List the names of secrets"}, h.listSecrets)
+	handle(r, route{apitypes.Admin, "PUT /api/secrets/{name}", "set-secret", "Store a secret, which is never returned"}, setText(h.secrets.Set))
+	handle(r, route{apitypes.Admin, "DELETE /api/secrets/{name}", "delete-secret", "Delete a secret"}, deleteText(h.secrets.Delete))
+	handle(r, route{apitypes.Viewer, "GET /api/vars", "list-vars", "List variables with their values"}, h.listVars)
+	handle(r, route{apitypes.Admin, "PUT /api/vars/{name}", "set-var", "Store a variable"}, setText(h.vars.Set))
+	handle(r, route{apitypes.Admin, "DELETE /api/vars/{name}", "delete-var", "Delete a variable"}, deleteText(h.vars.Delete))
 }
 
 type secret struct {
 	Name string `json:"name"`
 }
 
-func (s *server) listSecrets(ctx context.Context, in *Paging) (*answer[apitypes.List[secret]], error) {
-	names, err := s.service.Secrets.Names(ctx)
+func (h secretRoutes) listSecrets(ctx context.Context, in *Paging) (*answer[apitypes.List[secret]], error) {
+	names, err := h.secrets.Names(ctx)
 	var secrets []secret
 	for _, name := range names {
 		secrets = append(secrets, secret{name})
@@ -36,8 +43,8 @@ type variable struct {
 	Value string `json:"value"`
 }
 
-func (s *server) listVars(ctx context.Context, in *Paging) (*answer[apitypes.List[variable]], error) {
-	values, err := s.service.Vars.All(ctx)
+func (h secretRoutes) listVars(ctx context.Context, in *Paging) (*answer[apitypes.List[variable]], error) {
+	values, err := h.vars.All(ctx)
 	var vars []variable
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		vars = append(vars, variable{name, values[name]})

@@ -6,21 +6,29 @@ import (
 	"strconv"
 
 	"bide/internal/apitypes"
-	"bide/internal/entry/api/problem"
+	"bide/internal/apitypes/refuse"
+	"bide/internal/service/control"
+	"bide/internal/service/query"
 )
 
-func (s *server) workflowRoutes() {
-	handle(s, route{apitypes.Viewer, "GET /api/workflows", "list-workflows", "List workflows by name"}, s.listWorkflows)
-	handle(s, route{apitypes.Viewer, "GET /api/workflows/{name}", "get-workflow", "Get a workflow with its document"}, s.getWorkflow)
-	handle(s, route{apitypes.Admin, "PUT /api/workflows/{name}", "apply-workflow", "Store a workflow's document"}, s.apply, http.StatusOK, http.StatusCreated)
-	handle(s, route{apitypes.Admin, "DELETE /api/workflows/{name}", "delete-workflow", "Delete a workflow, and keep its history"}, s.deleteWorkflow)
-	handle(s, route{apitypes.Admin, "POST /api/workflows/{name}/enable", "enable-workflow", "Let a workflow start runs"}, s.enable)
-	handle(s, route{apitypes.Admin, "POST /api/workflows/{name}/disable", "disable-workflow", "Keep a workflow from starting runs"}, s.disable)
-	handle(s, route{apitypes.Admin, "POST /api/workflows/{name}/pause", "pause-workflow", "Hold every newly triggered run"}, s.pause)
-	handle(s, route{apitypes.Admin, "POST /api/workflows/{name}/unpause", "unpause-workflow", "End a pause, and start or cancel the runs that it held"}, s.unpause)
-	handle(s, route{apitypes.Admin, "POST /api/workflows/{name}/token", "rotate-webhook-token", "Replace the webhook's token"}, s.rotateToken)
-	handle(s, route{apitypes.Viewer, "GET /api/workflows/{name}/versions", "list-versions", "List a workflow's versions, newest first"}, s.listVersions)
-	handle(s, route{apitypes.Viewer, "GET /api/workflows/{name}/versions/{version}", "get-version", "Get a version with its document"}, s.getVersion)
+// workflowRoutes stores workflows, and switches them on and off.
+type workflowRoutes struct {
+	workflows control.Workflows
+	directory query.Directory
+}
+
+func (h workflowRoutes) register(r *router) {
+	handle(r, route{apitypes.Viewer, "GET /api/workflows", "list-workflows", "List workflows by name"}, h.listWorkflows)
+	handle(r, route{apitypes.Viewer, "GET /api/workflows/{name}", "get-workflow", "Get a workflow with its document"}, h.getWorkflow)
+	handle(r, route{apitypes.Admin, "PUT /api/workflows/{name}", "apply-workflow", "Store a workflow's document"}, h.apply, http.StatusOK, http.StatusCreated)
+	handle(r, route{apitypes.Admin, "DELETE /api/workflows/{name}", "delete-workflow", "Delete a workflow, and keep its history"}, h.deleteWorkflow)
+	handle(r, route{apitypes.Admin, "POST /api/workflows/{name}/enable", "enable-workflow", "Let a workflow start runs"}, h.enable)
+	handle(r, route{apitypes.Admin, "POST /api/workflows/{name}/disable", "disable-workflow", "Keep a workflow from starting runs"}, h.disable)
+	handle(r, route{apitypes.Admin, "POST /api/workflows/{name}/pause", "pause-workflow", "Hold every newly triggered run"}, h.pause)
+	handle(r, route{apitypes.Admin, "POST /api/workflows/{name}/unpause", "unpause-workflow", "End a pause, and start or cancel the runs that it held"}, h.unpause)
+	handle(r, route{apitypes.Admin, "POST /api/workflows/{name}/token", "rotate-webhook-token", "Replace the webhook's token"}, h.rotateToken)
+	handle(r, route{apitypes.Viewer, "GET /api/workflows/{name}/versions", "list-versions", "List a workflow's versions, newest first"}, h.listVersions)
+	handle(r, route{apitypes.Viewer, "GET /api/workflows/{name}/versions/{version}", "get-version", "Get a version with its document"}, h.getVersion)
 }
 
 // versioned is an answer that belongs to one version of a workflow.
@@ -39,31 +47,31 @@ func forCaller(ctx context.Context, w apitypes.Workflow) apitypes.Workflow {
 	return w.WithoutToken()
 }
 
-func (s *server) listWorkflows(ctx context.Context, in *Paging) (*answer[apitypes.List[apitypes.Workflow]], error) {
-	list, err := s.service.Directory.Workflows(ctx, in.After, in.Limit)
+func (h workflowRoutes) listWorkflows(ctx context.Context, in *Paging) (*answer[apitypes.List[apitypes.Workflow]], error) {
+	list, err := h.directory.Workflows(ctx, in.After, in.Limit)
 	for i, w := range list.Items {
 		list.Items[i] = forCaller(ctx, w)
 	}
 	return answerWith(list, err)
 }
 
-func (s *server) getWorkflow(ctx context.Context, in *Named) (*versioned[apitypes.Workflow], error) {
-	w, err := s.service.Directory.Workflow(ctx, in.Name)
+func (h workflowRoutes) getWorkflow(ctx context.Context, in *Named) (*versioned[apitypes.Workflow], error) {
+	w, err := h.directory.Workflow(ctx, in.Name)
 	return &versioned[apitypes.Workflow]{etag(w.Version), forCaller(ctx, w)}, err
 }
 
-func (s *server) deleteWorkflow(ctx context.Context, in *struct {
+func (h workflowRoutes) deleteWorkflow(ctx context.Context, in *struct {
 	Named
 	Cancel bool `query:"cancel" doc:"Cancel the workflow's live runs with it."`
 }) (*nothing, error) {
-	return nil, s.service.Workflows.Delete(ctx, in.Name, apitypes.DeleteOptions{CancelRuns: in.Cancel})
+	return nil, h.workflows.Delete(ctx, in.Name, apitypes.DeleteOptions{CancelRuns: in.Cancel})
 }
 
-func (s *server) enable(ctx context.Context, in *Named) (*answer[apitypes.Workflow], error) {
-	return answerWith(s.service.Workflows.Enable(ctx, in.Name))
+func (h workflowRoutes) enable(ctx context.Context, in *Named) (*answer[apitypes.Workflow], error) {
+	return answerWith(h.workflows.Enable(ctx, in.Name))
 }
 
-func (s *server) disable(ctx context.Context, in *struct {
+func (h workflowRoutes) disable(ctx context.Context, in *struct {
 	Named
 	HeldRuns
 }) (*answer[apitypes.Workflow], error) {
@@ -71,38 +79,38 @@ func (s *server) disable(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return answerWith(s.service.Workflows.Disable(ctx, in.Name, held))
+	return answerWith(h.workflows.Disable(ctx, in.Name, held))
 }
 
-func (s *server) pause(ctx context.Context, in *Named) (*answer[apitypes.Workflow], error) {
-	return answerWith(s.service.Workflows.Pause(ctx, in.Name))
+func (h workflowRoutes) pause(ctx context.Context, in *Named) (*answer[apitypes.Workflow], error) {
+	return answerWith(h.workflows.Pause(ctx, in.Name))
 }
 
-func (s *server) unpause(ctx context.Context, in *struct {
+func (h workflowRoutes) unpause(ctx context.Context, in *struct {
 	Named
 	Held string `query:"held" doc:"What happens to the runs that the pause held: run_now or never."`
 }) (*answer[apitypes.Workflow], error) {
-	return answerWith(s.service.Workflows.Unpause(ctx, in.Name, keyword[apitypes.Choice](in.Held)))
+	return answerWith(h.workflows.Unpause(ctx, in.Name, keyword[apitypes.Choice](in.Held)))
 }
 
-func (s *server) rotateToken(ctx context.Context, in *Named) (*answer[apitypes.Workflow], error) {
-	return answerWith(s.service.Workflows.RotateToken(ctx, in.Name))
+func (h workflowRoutes) rotateToken(ctx context.Context, in *Named) (*answer[apitypes.Workflow], error) {
+	return answerWith(h.workflows.RotateToken(ctx, in.Name))
 }
 
-func (s *server) listVersions(ctx context.Context, in *struct {
+func (h workflowRoutes) listVersions(ctx context.Context, in *struct {
 	Named
 	Paging
 }) (*answer[apitypes.List[apitypes.Version]], error) {
 	below, err := strconv.Atoi(in.After)
 	if in.After != "" && (err != nil || below < 1) {
-		return nil, problem.BadRequest("after must be the next of an earlier answer")
+		return nil, refuse.ErrBadAfter
 	}
-	return answerWith(s.service.Directory.Versions(ctx, in.Name, below, in.Limit))
+	return answerWith(h.directory.Versions(ctx, in.Name, below, in.Limit))
 }
 
-func (s *server) getVersion(ctx context.Context, in *struct {
+func (h workflowRoutes) getVersion(ctx context.Context, in *struct {
 	Named
 	Version int `path:"version"`
 }) (*answer[apitypes.Version], error) {
-	return answerWith(s.service.Directory.Version(ctx, in.Name, in.Version))
+	return answerWith(h.directory.Version(ctx, in.Name, in.Version))
 }

@@ -65,8 +65,10 @@ func showAudit(r *page.Request) error {
 
 // subjectURL returns the page of what an entry is about, or "" if it has none.
 func subjectURL(ctx context.Context, entry apitypes.AuditEntry) string {
-	switch kind, verb, _ := strings.Cut(entry.Action, "."); {
+	kind, verb, _ := strings.Cut(entry.Action, ".")
+	switch {
 	case verb == "delete":
+		return ""
 	case kind == "workflow", kind == "run", kind == "calendar":
 		return page.URL(ctx, kind+"s", entry.Subject)
 	case kind == "bulk":

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"errors"
 	"net/http"
 
 	"bide/internal/apitypes/refuse"
@@ -84,17 +83,25 @@ func (f *recordForm) save(r *page.Request) error {
 		return err
 	}
 	var loaded map[string]any
-	if f.loaded != "" {
+	if f.loaded == "" {
+		err = checkIsNew(r, key)
+	} else {
 		loaded, err = parseFields(f.loaded)
-	} else if _, err = r.Service.Records.Get(r.Context(), key); err == nil {
-		err = problem.New(http.StatusConflict, "there is already a record %s; open it to change it", key)
-	} else if errors.Is(err, refuse.ErrNotFound) {
-		err = nil
 	}
-	if err == nil {
-		_, err = r.Service.Records.PatchFor(r.Context(), r.Token, key, mergePatch(loaded, edited))
+	if err != nil {
+		return err
 	}
+	_, err = r.Service.Records.PatchFor(r.Context(), r.Token, key, mergePatch(loaded, edited))
 	return err
+}
+
+// checkIsNew keeps the form for a new record from changing one that exists.
+func checkIsNew(r *page.Request, key workflow.RecordKey) error {
+	_, err := r.Service.Records.Get(r.Context(), key)
+	if err == nil {
+		return problem.New(http.StatusConflict, "there is already a record %s; open it to change it", key)
+	}
+	return refuse.IgnoreNotFound(err)
 }
 
 func parseFields(text string) (map[string]any, error) {

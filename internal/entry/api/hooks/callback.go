@@ -33,22 +33,22 @@ func (h Handler) offerCallback(w http.ResponseWriter, r *http.Request, address a
 		showProblem(w, h.callbackProblem(r, err))
 		return
 	}
-	// The step's id tells a link that approves from one that denies, and the token vouches for it.
+	// The title names the step, so that a person can tell a link that approves from one that denies.
+	// The id is safe to show, because the token that was just checked covers it.
 	step, _, _ := strings.Cut(address.Path, ".")
-	page{Title: "Confirm: " + strings.ReplaceAll(step, "_", " "), Text: "Nothing is sent until you press the button. This link works once.", Answer: query, Button: true}.write(w, http.StatusOK)
+	offer := page{
+		Title:  "Confirm: " + strings.ReplaceAll(step, "_", " "),
+		Text:   "Nothing is sent until you press the button. This link works once.",
+		Answer: query,
+		Button: true,
+	}
+	offer.write(w, http.StatusOK)
 }
 
 func (h Handler) answerCallback(w http.ResponseWriter, r *http.Request, address apitypes.CallbackAddress) {
-	// The address is checked first, so that no stranger's body is read.
-	var request apitypes.Request
-	err := h.Service.Callbacks.Check(r.Context(), address)
-	if err == nil {
-		request, err = read(r, nil)
-	}
-	if err == nil {
-		err = h.Service.Callbacks.Answer(r.Context(), address, request)
-	}
-	switch browser := strings.Contains(r.Header.Get("Accept"), "text/html"); {
+	request, err := h.deliverCallback(r, address)
+	browser := strings.Contains(r.Header.Get("Accept"), "text/html")
+	switch {
 	case err != nil && browser:
 		showProblem(w, h.callbackProblem(r, err))
 	case err != nil:
@@ -58,6 +58,18 @@ func (h Handler) answerCallback(w http.ResponseWriter, r *http.Request, address 
 	default:
 		writeJSON(w, http.StatusOK, fmt.Appendf(nil, `{"run":%q}`, strings.ToUpper(address.Run)))
 	}
+}
+
+// deliverCallback checks the address first, so that no stranger's body is read.
+func (h Handler) deliverCallback(r *http.Request, address apitypes.CallbackAddress) (apitypes.Request, error) {
+	if err := h.Service.Callbacks.Check(r.Context(), address); err != nil {
+		return apitypes.Request{}, err
+	}
+	request, err := read(r, nil)
+	if err != nil {
+		return apitypes.Request{}, err
+	}
+	return request, h.Service.Callbacks.Answer(r.Context(), address, request)
 }
 
 func (h Handler) callbackProblem(r *http.Request, err error) *problem.Error {

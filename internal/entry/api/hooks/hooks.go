@@ -26,7 +26,8 @@ func New(svc *service.Service) http.Handler { return Handler{Service: svc, Log: 
 
 // ServeHTTP routes by hand, since a ServeMux would redirect an untidy path, and senders do not follow redirects.
 func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch root, rest, _ := strings.Cut(strings.Trim(r.URL.Path, "/"), "/"); root {
+	root, rest, _ := strings.Cut(strings.Trim(r.URL.Path, "/"), "/")
+	switch root {
 	case "hooks":
 		name, token, _ := strings.Cut(rest, "/")
 		h.webhook(w, r, name, token)

@@ -16,19 +16,20 @@ func (h Handler) webhook(w http.ResponseWriter, r *http.Request, name, token str
 		return
 	}
 	hook, request, err := h.authenticate(r, name, token)
-	var admitted apitypes.Admitted
-	if err == nil {
-		if challenge, isHandshake := hook.Handshake(request.Body); isHandshake {
-			w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-			w.Header().Set("X-Content-Type-Options", "nosniff")
-			_, _ = io.WriteString(w, challenge)
-			return
-		}
-		admitted, err = hook.Deliver(r.Context(), request)
+	if err != nil {
+		h.refuseWebhook(w, r, err)
+		return
 	}
+	if challenge, isHandshake := hook.Handshake(request.Body); isHandshake {
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		_, _ = io.WriteString(w, challenge) // fails only if the caller has hung up
+		return
+	}
+	admitted, err := hook.Deliver(r.Context(), request)
 	switch {
 	case err != nil:
-		problem.From(r.Context(), h.Log, "POST /hooks/{name}", err).Write(w)
+		h.refuseWebhook(w, r, err)
 	case hook.Sync() && admitted.Run != "" && !admitted.Duplicate:
 		h.await(w, r, admitted.Run)
 	default:
@@ -36,20 +37,27 @@ func (h Handler) webhook(w http.ResponseWriter, r *http.Request, name, token str
 	}
 }
 
+func (h Handler) refuseWebhook(w http.ResponseWriter, r *http.Request, err error) {
+	problem.From(r.Context(), h.Log, "POST /hooks/{name}", err).Write(w)
+}
+
 // authenticate checks a token before the body is read, and a signature before it is parsed.
-func (h Handler) authenticate(r *http.Request, name, token string) (hook trigger.Hook, request apitypes.Request, err error) {
-	if hook, err = h.Service.Webhooks.Find(r.Context(), name); err == nil {
-		err = hook.Authenticate(token, inbound.Bearer(r))
+func (h Handler) authenticate(r *http.Request, name, token string) (trigger.Hook, apitypes.Request, error) {
+	hook, err := h.Service.Webhooks.Find(r.Context(), name)
+	if err != nil {
+		return hook, apitypes.Request{}, err
 	}
-	if err == nil {
-		request, err = read(r, func(sent []byte) error { return hook.Verify(r.Context(), r.Header, sent) })
+	if err := hook.Authenticate(token, inbound.Bearer(r)); err != nil {
+		return hook, apitypes.Request{}, err
 	}
+	request, err := read(r, func(sent []byte) error { return hook.Verify(r.Context(), r.Header, sent) })
 	return hook, request, err
 }
 
-// await answers a sync webhook. The run is durable by now, so no trouble may look like a refusal, which the sender would repeat.
+// await answers a sync webhook. The run is durable by now, so an error while waiting is logged and not sent:
+// the sender would take it for a refusal, and deliver again.
 func (h Handler) await(w http.ResponseWriter, r *http.Request, run string) {
-	_ = r.Body.Close() // the server may be keeping room for it, which the wait does not need
+	_ = r.Body.Close() // gives back the memory that the server set aside for it
 	answer, err := h.Service.Answers.Await(r.Context(), run)
 	if err != nil && r.Context().Err() == nil {
 		h.Log.WarnContext(r.Context(), "a sync webhook's run could not be followed; it goes on without its caller", "run", run, "error", err)
@@ -59,9 +67,10 @@ func (h Handler) await(w http.ResponseWriter, r *http.Request, run string) {
 }
 
 func writeAnswer(w http.ResponseWriter, answer apitypes.Answer, run string) {
-	if status, body := answer.Response(run); body == nil {
+	status, body := answer.Response(run)
+	if body == nil {
 		w.WriteHeader(status)
-	} else {
-		writeJSON(w, status, body)
+		return
 	}
+	writeJSON(w, status, body)
 }

@@ -49,7 +49,7 @@ func Authorize(token apitypes.Token, role apitypes.Role) error {
 	return nil
 }
 
-// Query is r.URL.Query, but refuses a query of which that would drop a part.
+// Query is like r.URL.Query, but refuses a malformed query where that would silently drop a part of it.
 func Query(r *http.Request) (url.Values, error) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
@@ -82,9 +82,10 @@ func BodyAsSent(r *http.Request) (sent, plain []byte, err error) {
 	return sent, plain, nil
 }
 
-// inflate first takes room for the most that the body can expand to, since a stranger's gzip may lie about that.
+// inflate first reserves memory for the most that the body can expand to, since the size that a gzip states may be false.
 func inflate(ctx context.Context, sent []byte, encoding string) ([]byte, error) {
-	claim, most := budget.ClaimOf(ctx), min(len(sent)*gzipRatio, value.MaxSize)
+	claim := budget.ClaimOf(ctx)
+	most := min(len(sent)*gzipRatio, value.MaxSize)
 	if err := claim.Take(ctx, most); err != nil {
 		return nil, err
 	}
@@ -113,7 +114,7 @@ func tooLarge(limit int64) *problem.Error {
 	return problem.New(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d MB", limit>>20)
 }
 
-// BadBody returns the problem for an error of package payload or value. One that the server's reading gave stands as it is.
+// BadBody returns the problem for an error of package payload or value. An error that is already a problem is returned as it is.
 func BadBody(err error) *problem.Error {
 	if refusal, ok := errors.AsType[*problem.Error](err); ok {
 		return refusal

@@ -2,7 +2,6 @@
 package calendars
 
 import (
-	"errors"
 	"io"
 	"net/http"
 
@@ -66,7 +65,8 @@ func load(r *page.Request) (e editor, err error) {
 	}
 	if e.Problem != "" {
 		// It is shown as it is stored, since it may not even be YAML.
-		e.text, e.files = e.Document, map[string][]byte{}
+		e.text = e.Document
+		e.files = map[string][]byte{}
 		return e, nil
 	}
 	e.year, e.trouble = year.Closed(e.Compiled, r.Service.Now())
@@ -100,7 +100,7 @@ func save(r *page.Request) error {
 	return r.Redirect(page.URL(r.Context(), "calendars", name), notice)
 }
 
-// basis tells the stored document that a form was made from.
+// basis identifies the stored document that a form was made from, so that saving it cannot overwrite someone else's change.
 func (e editor) basis() string { return page.Fingerprint(e.Document) }
 
 func (e editor) store(r *page.Request) (name string, warnings document.Problems, err error) {
@@ -137,13 +137,10 @@ func (e editor) checkName(r *page.Request, name string) error {
 		return problem.BadRequest("a calendar cannot be renamed, since workflows refer to it by name; keep %s, or make a new calendar", e.Name)
 	}
 	_, err := r.Service.Directory.Calendar(r.Context(), name)
-	if errors.Is(err, refuse.ErrNotFound) {
-		return nil
-	}
 	if err == nil {
-		err = problem.New(http.StatusConflict, "there is already a calendar %s; choose another name", name)
+		return problem.New(http.StatusConflict, "there is already a calendar %s; choose another name", name)
 	}
-	return err
+	return refuse.IgnoreNotFound(err)
 }
 
 func remove(r *page.Request) error {

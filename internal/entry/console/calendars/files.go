@@ -20,7 +20,8 @@ func withoutFiles(source string) (text string, files map[string][]byte, err erro
 	files = map[string][]byte{}
 	for i := range root.At(closed...).Len() {
 		item := closed.To(strconv.Itoa(i))
-		name, content := root.At(item.To("ics")...).Written(), root.At(item.To("text")...).Written()
+		name := root.At(item.To("ics")...).Written()
+		content := root.At(item.To("text")...).Written()
 		if name == "" || content == "" || files[name] != nil {
 			continue
 		}

@@ -32,7 +32,8 @@ func coloured(text string) templ.Component {
 			if start < 0 {
 				break
 			}
-			end, tag := start+quotedLength(rest[start:]), "i"
+			end := start + quotedLength(rest[start:])
+			tag := "i"
 			if strings.HasPrefix(rest[end:], ":") {
 				tag = "b"
 			}

@@ -78,11 +78,14 @@ func (s *Site) signOut(r *Request) error {
 }
 
 func (r *Request) askToSignIn() {
-	next, notice := strings.TrimPrefix(r.URL.RequestURI(), Root), ""
+	signIn := URL(r.Context(), "sign-in")
+	// A form cannot be sent again after signing in, so only a page that was being read is gone back to.
 	if r.Method == http.MethodPost {
-		next, notice = "", "You were signed out, so nothing was changed."
+		_ = r.Redirect(signIn, "You were signed out, so nothing was changed.") // never fails
+		return
 	}
-	_ = r.Redirect(With(URL(r.Context(), "sign-in"), "next", next), notice) // never fails
+	next := strings.TrimPrefix(r.URL.RequestURI(), Root)
+	_ = r.Redirect(With(signIn, "next", next), "") // never fails
 }
 
 // cookieName keeps apart installations on two ports of one host, which cookies alone do not.

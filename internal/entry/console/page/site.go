@@ -91,7 +91,7 @@ func (s *Site) public(handler Handler) http.HandlerFunc {
 	}
 }
 
-// locate finds the base URL.
+// locate works out the base URL at which the browser sees Bide, for the request's links and cookies.
 func (s *Site) locate(plain *http.Request, r *Request) (context.Context, error) {
 	origin := inbound.Origin(plain)
 	address := cmp.Or(s.service.BaseURL(plain.Context()), origin)
@@ -99,7 +99,8 @@ func (s *Site) locate(plain *http.Request, r *Request) (context.Context, error) 
 	if err != nil {
 		return plain.Context(), problem.BadRequest("the request names no valid host")
 	}
-	r.root, r.secure = base.EscapedPath()+Root, base.Scheme == "https" || strings.HasPrefix(origin, "https:")
+	r.root = base.EscapedPath() + Root
+	r.secure = base.Scheme == "https" || strings.HasPrefix(origin, "https:")
 	return caller.WithBaseURL(plain.Context(), address), nil
 }
 

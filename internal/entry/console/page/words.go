@@ -60,7 +60,8 @@ func When(ctx context.Context, t time.Time, zone *time.Location) string {
 }
 
 func formatTime(ctx context.Context, t time.Time, zone *time.Location, clock string) string {
-	if t = t.In(zone); t.Year() != requestOf(ctx).Service.Now().In(zone).Year() {
+	t = t.In(zone)
+	if t.Year() != requestOf(ctx).Service.Now().In(zone).Year() {
 		clock = "2006 " + clock
 	}
 	return t.Format("Mon 2 Jan " + clock)

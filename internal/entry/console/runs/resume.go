@@ -37,7 +37,8 @@ func renameOf(fates []fate) map[string]string {
 
 // resume asks what became of each missing step, if the move to the current version is refused for those.
 func resume(r *page.Request) error {
-	id, fates := r.PathValue("id"), readFates(r)
+	id := r.PathValue("id")
+	fates := readFates(r)
 	options := apitypes.ResumeOptions{Current: r.Field("version") == "current", Rename: renameOf(fates), Force: forced(r)}
 	err := r.Service.Runs.Resume(r.Context(), id, options)
 	missing, isMissing := errors.AsType[*apitypes.MissingStepsError](err)

@@ -80,12 +80,13 @@ func release(r *page.Request) error {
 func forced(r *page.Request) bool { return r.Field("force") == "true" }
 
 func rerun(r *page.Request) error {
-	id, newInput := r.PathValue("id"), r.Field("data") == "new"
-	admitted, err := startAgain(r, id, newInput)
+	id := r.PathValue("id")
+	options := apitypes.RerunOptions{NewInput: r.Field("data") == "new", Force: forced(r)}
+	admitted, err := startAgain(r, id, options)
 	switch {
 	case err == nil:
 		return r.Redirect(page.URL(r.Context(), "runs", admitted.Run), "This is the new run.")
-	case newInput:
+	case options.NewInput:
 		p := r.Explain(err)
 		allowed, _ := r.Service.Runs.Allowed(r.Context(), id) // what was typed is given back even if this fails too
 		return r.RenderStatus(p.Status, rerunPage(id, r.Text("input"), allowed.Superseded, p))
@@ -93,12 +94,13 @@ func rerun(r *page.Request) error {
 	return err
 }
 
-func startAgain(r *page.Request, id string, newInput bool) (_ apitypes.Admitted, err error) {
-	options := apitypes.RerunOptions{NewInput: newInput, Force: forced(r)}
-	if newInput {
-		if options.Input, err = value.Decode([]byte(r.Text("input"))); err != nil {
+func startAgain(r *page.Request, id string, options apitypes.RerunOptions) (apitypes.Admitted, error) {
+	if options.NewInput {
+		input, err := value.Decode([]byte(r.Text("input")))
+		if err != nil {
 			return apitypes.Admitted{}, problem.BadRequest("the new input must be JSON: %v", err)
 		}
+		options.Input = input
 	}
 	return r.Service.Runs.Rerun(r.Context(), id, options)
 }
@@ -106,11 +108,11 @@ func startAgain(r *page.Request, id string, newInput bool) (_ apitypes.Admitted,
 // inputOf returns the trigger's body, event or record as it is logged, for editing.
 func inputOf(run apitypes.Run) string {
 	var trigger map[string]json.RawMessage
-	_ = json.Unmarshal(run.Trigger, &trigger) // one that is not shown has nothing to offer
+	_ = json.Unmarshal(run.Trigger, &trigger) // fails if the trigger is not shown, and the form then starts empty
 	return page.Indent(trigger[apitypes.InputField(trigger)])
 }
 
-// reasonOf gives every run a sentence, also one that needs no reason.
+// reasonOf returns the run's reason, or for a run without one a sentence that says how it stands.
 func reasonOf(run apitypes.Run) string {
 	switch {
 	case run.Reason != "":

@@ -36,7 +36,9 @@ func newTimeline(run apitypes.Run, now time.Time) *timeline {
 
 // place is where a time lies on the timeline, from 0 to 100.
 func (t *timeline) place(at time.Time) float64 {
-	return min(max(100*float64(at.Sub(t.start))/float64(max(t.end.Sub(t.start), time.Millisecond)), 0), 100)
+	length := max(t.end.Sub(t.start), time.Millisecond)
+	place := 100 * float64(at.Sub(t.start)) / float64(length)
+	return min(max(place, 0), 100)
 }
 
 func percent(share float64) string { return strconv.FormatFloat(share, 'f', 1, 64) + "%" }
@@ -45,7 +47,8 @@ func percent(share float64) string { return strconv.FormatFloat(share, 'f', 1, 6
 func (t *timeline) bar(step row) (x, width string) {
 	const thinnest = 1
 	from := min(t.place(step.StartedAt), 100-thinnest)
-	return percent(from), percent(max(t.place(cmp.Or(step.EndedAt, t.end))-from, thinnest))
+	to := t.place(cmp.Or(step.EndedAt, t.end))
+	return percent(from), percent(max(to-from, thinnest))
 }
 
 func (t *timeline) took(step row) string {
@@ -55,9 +58,14 @@ func (t *timeline) took(step row) string {
 	return page.Span(max(cmp.Or(step.EndedAt, t.end).Sub(step.StartedAt), 0))
 }
 
-// fits takes room for a value, if there is any left. An error is what the reader came for, and has some kept back.
+// fits says whether a value can be shown on the page, and if so counts it against the page's budget.
+// The last of the budget is kept for errors, since those are what a reader most needs.
 func (t *timeline) fits(field string, data json.RawMessage) bool {
-	if len(data) == 0 || len(data) > t.room || field != "error" && len(data) > t.room-history.MaxInline/2 {
+	room := t.room
+	if field != "error" {
+		room -= history.MaxInline / 2
+	}
+	if len(data) == 0 || len(data) > room {
 		return false
 	}
 	t.room -= len(data)

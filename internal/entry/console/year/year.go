@@ -53,7 +53,7 @@ func Closed(c *calendar.Calendar, now time.Time) (y Year, err error) {
 type drawing struct {
 	months                    []string
 	weekdays, weekends, today string
-	// wholeDays and parts are what the periods cover. Apart, a holiday stands out from the nights around it.
+	// wholeDays and parts are what the periods cover. They are drawn apart, so that a holiday stands out from the nights around it.
 	wholeDays, parts string
 }
 
@@ -64,8 +64,10 @@ func (y Year) draw() drawing {
 	const day = 24 * time.Hour
 	var d drawing
 	var weekdays, weekends, wholeDays, parts strings.Builder
-	first, periods := y.wall(y.From).Truncate(day), y.Periods
-	for date, last := first, y.wall(y.To); date.Before(last); date = date.Add(day) {
+	first := y.wall(y.From).Truncate(day)
+	last := y.wall(y.To)
+	periods := y.Periods
+	for date := first; date.Before(last); date = date.Add(day) {
 		if date.Day() == 1 || len(d.months) == 0 {
 			d.months = append(d.months, date.Format("Jan 2006"))
 		}
@@ -88,13 +90,17 @@ func (y Year) draw() drawing {
 			periods = periods[1:]
 		}
 		for i := 0; i < len(periods) && share(periods[i].Start) < 1; i++ {
-			if from, to := share(periods[i].Start), share(periods[i].End); to-from == 1 {
+			from, to := share(periods[i].Start), share(periods[i].End)
+			if to-from == 1 {
 				wholeDays.WriteString(box(from, to))
 			} else {
 				parts.WriteString(box(from, to))
 			}
 		}
 	}
-	d.weekdays, d.weekends, d.wholeDays, d.parts = weekdays.String(), weekends.String(), wholeDays.String(), parts.String()
+	d.weekdays = weekdays.String()
+	d.weekends = weekends.String()
+	d.wholeDays = wholeDays.String()
+	d.parts = parts.String()
 	return d
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 )
 
 const (
@@ -26,12 +25,7 @@ func (r *rig) awaitCallback() (run, link string) {
 `)
 	run = "runs/" + r.start("approval", "null")
 	r.await(run, "waiting")
-	// The record's change is delivered apart from the run, and leaves only the record's head.
-	for deadline := time.Now().Add(30 * time.Second); strings.Count(r.contents(), "{record/link/1 ") > 1; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			r.t.Fatalf("the record's change was not delivered:\n%s", r.contents())
-		}
-	}
+	r.awaitDelivery("link/1")
 	return run, r.admin("GET /api/records/link/1", "").text("url")
 }
 

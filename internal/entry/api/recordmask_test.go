@@ -43,6 +43,7 @@ func TestSavingAMaskedRecordNeverStoresTheMask(t *testing.T) {
 	r.public("GET"+record, "", operator).has(with(shown, "1"))
 
 	r.public("PATCH"+record, with(shown, "2"), operator).has(with(shown, "2"))
+	r.awaitDelivery("account/1")
 	r.storesNothing(func() {
 		r.public("PATCH"+record, `{"n": 3, "note": "was ***"}`, operator).isProblem(http.StatusBadRequest, "note holds the mask")
 	})

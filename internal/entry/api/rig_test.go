@@ -181,6 +181,16 @@ func (r *rig) contents() (versions string) {
 	return versions
 }
 
+// awaitDelivery waits until a record's changes are delivered, which happens in the background and leaves only its head.
+func (r *rig) awaitDelivery(record string) {
+	r.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); strings.Count(r.contents(), "{record/"+record+" ") > 1; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			r.t.Fatalf("the record's change was not delivered:\n%s", r.contents())
+		}
+	}
+}
+
 // storesNothing fails the test if anything in the store changes during act.
 func (r *rig) storesNothing(act func()) {
 	r.t.Helper()

@@ -28,7 +28,7 @@ type trace struct {
 	failures []apitypes.FailedAttempt
 }
 
-// logged is a value, or the mere fact that there is one.
+// logged is a value in the journal. One that is too large to be shown is present, but has no json.
 type logged struct {
 	json    []byte
 	present bool
@@ -39,18 +39,19 @@ type fold struct {
 	Run
 	traces map[string]*trace
 	open   map[string]*engine.OpenStep
-	room   int
-	steps  int
+	// room and steps are what is left of inlineBudget and stepBudget.
+	room  int
+	steps int
 }
 
 func read(run Run, w window) (*fold, error) {
 	f := &fold{Run: run, traces: map[string]*trace{}, open: engine.OpenSteps(run.Workflow, run.State), room: inlineBudget, steps: stepBudget}
 	return f, run.scan(w, func(number int, e *engine.Entry) error {
-		for _, record := range e.Lines {
-			if !w.holds(record.Path) {
+		for _, line := range e.Lines {
+			if !w.holds(line.Path) {
 				continue
 			}
-			if err := f.add(record, number); err != nil {
+			if err := f.add(line, number); err != nil {
 				return err
 			}
 		}
@@ -58,26 +59,28 @@ func read(run Run, w window) (*fold, error) {
 	})
 }
 
-func (f *fold) add(record engine.Line, entry int) error {
-	t := f.traces[record.Path]
+func (f *fold) add(line engine.Line, entry int) error {
+	t := f.traces[line.Path]
 	if t == nil {
 		t = &trace{}
-		f.traces[record.Path] = t
+		f.traces[line.Path] = t
 	}
 	if t.last.Cause != nil {
-		t.failures = append(t.failures[max(0, len(t.failures)-lastFailures+1):], failureOf(t.last.Cause, apitypes.Shown(t.last.At)))
+		recent := t.failures[max(0, len(t.failures)-lastFailures+1):]
+		t.failures = append(recent, failureOf(t.last.Cause, apitypes.Shown(t.last.At)))
 	}
-	if record.Input != nil || t.last.Status.Ended() {
-		if err := f.keep(&t.input, record.Input); err != nil {
+	if line.Input != nil || t.last.Status.Ended() {
+		if err := f.keep(&t.input, line.Input); err != nil {
 			return err
 		}
 	}
-	if err := f.keep(&t.shown, record.Shown); err != nil {
+	if err := f.keep(&t.shown, line.Shown); err != nil {
 		return err
 	}
-	record.Input, record.Shown = nil, nil
-	record.Kept, record.Hidden = nil, nil
-	t.last, t.entry = record, entry
+	line.Input, line.Shown = nil, nil
+	line.Kept, line.Hidden = nil, nil
+	t.last = line
+	t.entry = entry
 	return nil
 }
 

@@ -7,9 +7,9 @@ import (
 	"bide/internal/core/engine"
 )
 
-// Index remembers which entries of a run's journal mention which steps, so that only the first
-// reader goes through all of it, and later ones through what they show and what is new.
-// It holds for as long as the run, resumes included, since a journal only grows.
+// Index remembers which entries of a run's journal mention which steps. Only the first reader goes through
+// the whole journal. Later ones read the entries of the steps that they show, and those added since.
+// An index stays valid for the life of the run, resumes included, since a journal only grows.
 // The zero Index is empty. It is safe for concurrent use.
 type Index struct {
 	mu sync.Mutex
@@ -20,7 +20,8 @@ type Index struct {
 	outlines map[int]*engine.Entry
 }
 
-// place is the top level of a run, or the items of one number in the loops of another place.
+// place holds the steps whose paths have the same loop indices. Index.top has those outside any loop,
+// top.items[3] those whose paths end in ".3", and so on.
 type place struct {
 	mentions []mention
 	items    []*place
@@ -38,8 +39,8 @@ func (x *Index) add(number int, e *engine.Entry) {
 		return // another reader was here first
 	}
 	x.entries++
-	for _, record := range e.Lines {
-		id, indices := engine.SplitPath(record.Path)
+	for _, line := range e.Lines {
+		id, indices := engine.SplitPath(line.Path)
 		p := &x.top
 		for _, index := range indices {
 			for len(p.items) <= index {
@@ -60,17 +61,20 @@ func (x *Index) add(number int, e *engine.Entry) {
 // largeValue stands for any value that is too large to be shown.
 var largeValue = make([]byte, MaxInline+1)
 
-// outlineOf returns the entry's records without their large values, or nil unless that saves nearly all.
+// outlineOf returns the entry's lines without their large values, or nil if what is left would be
+// more than a 32nd of what was dropped, and so too much to keep in memory.
 func outlineOf(e *engine.Entry) *engine.Entry {
 	if !slices.ContainsFunc(e.Lines, func(r engine.Line) bool { return max(len(r.Input), len(r.Shown)) > MaxInline }) {
 		return nil
 	}
-	records, saved, kept := slices.Clone(e.Lines), 0, 0
-	for i := range records {
-		records[i].Kept, records[i].Hidden = nil, nil
-		for _, value := range []*[]byte{&records[i].Input, &records[i].Shown} {
+	lines := slices.Clone(e.Lines)
+	var saved, kept int
+	for i := range lines {
+		lines[i].Kept, lines[i].Hidden = nil, nil
+		for _, value := range []*[]byte{&lines[i].Input, &lines[i].Shown} {
 			if len(*value) > MaxInline {
-				saved, *value = saved+len(*value), largeValue
+				saved += len(*value)
+				*value = largeValue
 			} else {
 				kept += len(*value)
 			}
@@ -79,10 +83,11 @@ func outlineOf(e *engine.Entry) *engine.Entry {
 	if kept > saved/32 {
 		return nil
 	}
-	return &engine.Entry{Lines: records}
+	return &engine.Entry{Lines: lines}
 }
 
-// find returns, in order, the entries below end that mention the window's steps, and how far that answer reaches.
+// find returns, in order, the entries below end that mention the window's steps. Entries from reach on
+// are not indexed yet, and the caller must read them itself.
 func (x *Index) find(w window, end int) (entries []int, reach int) {
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -2,8 +2,8 @@ package history
 
 import "bide/internal/base/value"
 
-// masked returns a logged value with the credentials masked that it holds under their names, or that earlier
-// values of the same answer did. Only what an earlier release stored has any.
+// masked hides the credentials in a logged value: those under a key that names one, and those seen in earlier
+// values of the same answer. Values are now masked before they are stored, so this is for what an earlier release stored.
 func (r Run) masked(logged []byte) ([]byte, error) {
 	if logged == nil {
 		return nil, nil

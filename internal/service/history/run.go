@@ -17,7 +17,7 @@ type Run struct {
 	LoopsUnlogged bool
 	// Link is the run's path in the API.
 	Link string
-	// Scan visits the journal's entries from one number up to, and without, another.
+	// Scan visits the journal's entries whose numbers are at least from and less than to.
 	Scan func(from, to int, visit func(number int, e *engine.Entry) error) error
 	// Masker is for this answer alone, since it learns the credentials that it sees.
 	Masker *mask.Masker
@@ -26,7 +26,7 @@ type Run struct {
 }
 
 // scan visits, in order, at least the entries that mention the window's steps.
-// Unless the window wants whole values, it may give largeValue for one that is.
+// Unless the window wants whole values, a value that is too large to be shown may be replaced by largeValue.
 func (r Run) scan(w window, visit func(number int, e *engine.Entry) error) error {
 	if r.Index == nil {
 		return r.Scan(0, r.State.Entries, visit)
@@ -47,9 +47,10 @@ func (r Run) scan(w window, visit func(number int, e *engine.Entry) error) error
 			}
 			err = r.Scan(first, first+count, visit)
 		}
-		if entries = entries[count:]; err != nil {
+		if err != nil {
 			return err
 		}
+		entries = entries[count:]
 	}
 	return r.Scan(reach, r.State.Entries, func(number int, e *engine.Entry) error {
 		r.Index.add(number, e)

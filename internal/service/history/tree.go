@@ -43,7 +43,7 @@ func StepAt(run Run, path string, from int) (apitypes.Step, bool, error) {
 	return f.step(step, path[len(id):], run.State.Totals.Ending != nil, from), true, nil
 }
 
-// list shows a list of steps. Once it is over, those never reached are skipped.
+// list shows a list of steps. If the list is over, those that were never reached are shown as skipped.
 func (f *fold) list(steps []*workflow.Step, indices string, over bool) []apitypes.Step {
 	shown := make([]apitypes.Step, len(steps))
 	for i, step := range steps {
@@ -66,10 +66,11 @@ func (f *fold) step(step *workflow.Step, indices string, over bool, from int) ap
 		loop = t.last.Loop
 	}
 	if open != nil {
-		shown.Status, shown.Attempts, shown.Reason = open.Status, open.Attempts, ""
-		shown.StartedAt, shown.EndedAt, shown.WakeAt = apitypes.Shown(open.StartedAt), time.Time{}, apitypes.Shown(open.WakeAt)
+		showOpen(&shown, open)
 		if open.Lanes != nil {
-			shown.Status, loop, shown.Error = f.statusInside(step, indices), open.Lanes.Loop, nil
+			shown.Status = f.statusInside(step, indices)
+			shown.Error = nil
+			loop = open.Lanes.Loop
 		}
 	}
 	switch action := step.Action.(type) {
@@ -78,12 +79,22 @@ func (f *fold) step(step *workflow.Step, indices string, over bool, from int) ap
 			f.items(&shown, action, loop, path, from)
 		}
 	case workflow.Container:
-		for _, lane := range action.BranchSteps() {
-			passedOver := step.Kind == "branch" && open != nil && !f.entered(lane, indices)
-			shown.Steps = append(shown.Steps, f.list(lane, indices, shown.Status.Ended() || passedOver)...)
+		for _, branch := range action.BranchSteps() {
+			passedOver := step.Kind == "branch" && open != nil && !f.entered(branch, indices)
+			shown.Steps = append(shown.Steps, f.list(branch, indices, shown.Status.Ended() || passedOver)...)
 		}
 	}
 	return shown
+}
+
+// showOpen shows how an open step stands now, in place of what the journal last said of it.
+func showOpen(shown *apitypes.Step, open *engine.OpenStep) {
+	shown.Status = open.Status
+	shown.Attempts = open.Attempts
+	shown.Reason = ""
+	shown.StartedAt = apitypes.Shown(open.StartedAt)
+	shown.EndedAt = time.Time{}
+	shown.WakeAt = apitypes.Shown(open.WakeAt)
 }
 
 // outdated says whether a resume has wiped out what the trace last says.
@@ -105,7 +116,10 @@ func (f *fold) inWonRace(step *workflow.Step, indices string) bool {
 
 func (f *fold) fill(shown *apitypes.Step, t *trace, path string) {
 	last := t.last
-	shown.Status, shown.Attempts, shown.Child, shown.Failures = last.Status, last.Attempts, last.Child, t.failures
+	shown.Status = last.Status
+	shown.Attempts = last.Attempts
+	shown.Child = last.Child
+	shown.Failures = t.failures
 	shown.StartedAt = apitypes.Shown(last.StartedAt)
 	if last.Status.Ended() && last.Status != engine.Skipped {
 		shown.EndedAt = apitypes.Shown(last.At)
@@ -127,19 +141,23 @@ func (f *fold) fill(shown *apitypes.Step, t *trace, path string) {
 	shown.Input = show("input", t.input)
 	if last.Cause == nil {
 		shown.Output = show("output", t.shown)
-	} else if shown.Error = show("error", t.shown); shown.Error == nil {
+		return
+	}
+	shown.Error = show("error", t.shown)
+	if shown.Error == nil {
 		shown.Error, _ = json.Marshal(failureOf(last.Cause, time.Time{}))
 	}
 }
 
-func (f *fold) entered(lane []*workflow.Step, indices string) bool {
-	return slices.ContainsFunc(lane, func(step *workflow.Step) bool {
+func (f *fold) entered(branch []*workflow.Step, indices string) bool {
+	return slices.ContainsFunc(branch, func(step *workflow.Step) bool {
 		t := f.traces[step.ID+indices]
 		return f.open[step.ID+indices] != nil || t != nil && !f.outdated(t)
 	})
 }
 
-// statusInside gives an open container the status of what is open inside it: at work before failing before waiting.
+// statusInside gives an open container the status of the steps that are open inside it.
+// It is running if any of them is, otherwise suspended if any is, and otherwise waiting.
 func (f *fold) statusInside(container *workflow.Step, indices string) engine.Status {
 	status := engine.Running
 	for path, open := range f.open {
@@ -176,10 +194,12 @@ func (f *fold) items(shown *apitypes.Step, action *workflow.Loop, loop *engine.L
 	if index < loop.Started {
 		shown.Link("steps", fmt.Sprintf("%s/steps/%s?from=%d", f.Link, path, index))
 	}
-	// The output repeats what the items show, so it is given only where all of that is here.
+	// A loop's output is put together from its items' outputs, so it is given only if this answer has them all.
 	if shown.Status == engine.Succeeded && len(outputs) == loop.Started && !f.Hidden && !f.LoopsUnlogged {
-		if output := slices.Concat([]byte("["), bytes.Join(outputs, []byte(",")), []byte("]")); len(output) <= min(MaxInline, f.room) {
-			shown.Output, f.room = output, f.room-len(output)
+		output := slices.Concat([]byte("["), bytes.Join(outputs, []byte(",")), []byte("]"))
+		if len(output) <= min(MaxInline, f.room) {
+			shown.Output = output
+			f.room -= len(output)
 		}
 	}
 }

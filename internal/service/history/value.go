@@ -11,14 +11,17 @@ func Value(run Run, path, field string) ([]byte, error) {
 	id, indices := engine.SplitPath(path)
 	w := window{indices: indices, concerns: func(other string) bool { return other == id }, wholeValues: true}
 	err := run.scan(w, func(_ int, e *engine.Entry) error {
-		for _, record := range e.Lines {
+		for _, line := range e.Lines {
 			switch {
-			case record.Path != path:
-			case field == "input" && record.Input != nil:
-				found = record.Input
+			case line.Path != path:
+				continue
 			case field == "input":
-			case (field == "error") == (record.Cause != nil):
-				found = record.Shown
+				if line.Input != nil {
+					found = line.Input
+				}
+			case (field == "error") == (line.Cause != nil):
+				// Shown is the error of a line with a cause, and the output of any other.
+				found = line.Shown
 			default:
 				found = nil
 			}

@@ -14,7 +14,8 @@ type window struct {
 	wholeValues bool
 }
 
-// items returns which items are in the window, up to and without last, of a loop that lies in so many others.
+// items returns the items, from first up to but not including last, that the window has of a loop.
+// depth is the number of loops around that loop.
 func (w window) items(depth int) (first, last int) {
 	switch {
 	case depth < len(w.indices):

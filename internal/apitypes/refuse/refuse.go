@@ -25,6 +25,18 @@ var (
 	ErrKeyReused = errors.New("key reused")
 )
 
+var kinds = []error{ErrInvalid, ErrUnauthorized, ErrNotFound, ErrRefused, ErrGone, ErrStale, ErrTooLarge, ErrKeyReused}
+
+// KindOf returns the kind that an error wraps, or nil. Unlike Is, it also knows the errors that have types of their own.
+func KindOf(err error) error {
+	for _, kind := range kinds {
+		if errors.Is(err, kind) {
+			return kind
+		}
+	}
+	return nil
+}
+
 // ErrBadAfter refuses the place from which a list is to go on.
 var ErrBadAfter = Errorf(ErrInvalid, "after must be the next of an earlier answer")
 

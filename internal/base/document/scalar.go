@@ -85,6 +85,9 @@ func (n Node) Bool(fallback bool) bool {
 	return fallback
 }
 
+// Flag returns a true or false value that is false unless it is given.
+func (n Node) Flag() bool { return n.Bool(false) }
+
 // Int returns a whole number within the bounds, or fallback if there is none.
 func (n Node) Int(lowest, highest, fallback int) int {
 	text, ok := n.Text()

@@ -105,7 +105,7 @@ func (c *checker) checkObject(place string, want *expectation, got map[string]an
 	for _, m := range want.members {
 		before := len(c.mismatches)
 		c.check(strings.TrimPrefix(place+"."+m.key, "."), m.expectation, got[m.key])
-		// A status that is not the one expected leaves the reader asking why.
+		// A wrong status is shown with the reason beside it, which usually explains it.
 		if reason, ok := got["reason"].(string); ok && m.key == "status" && len(c.mismatches) > before {
 			c.mismatches[before].Got += " (" + words.OneLine(c.masker.Text(reason)) + ")"
 		}
@@ -117,7 +117,8 @@ func (c *checker) checkMatcher(place string, want *expectation, got any) {
 	switch want.matcher.key {
 	case "between":
 		low, ordered := compare(operands[0], got)
-		if high, _ := compare(got, operands[1]); !ordered || low > 0 || high > 0 {
+		high, _ := compare(got, operands[1])
+		if !ordered || low > 0 || high > 0 {
 			c.report(want.line, place, "between "+c.show(operands[0])+" and "+c.show(operands[1]), c.show(got))
 		}
 	case "contains":
@@ -132,7 +133,7 @@ func (c *checker) checkMatcher(place string, want *expectation, got any) {
 	}
 }
 
-// checkSame holds a name to one value, and that value to one name.
+// checkSame requires that a name always stands for the same value, and that no two names share a value.
 func (c *checker) checkSame(place string, line int, name string, got any) {
 	first, known := c.named[name]
 	if known {

@@ -152,7 +152,7 @@ timeline:
 // parked returns a player in which that many runs are in the wait. Each has its own number as its input.
 func parked(t testing.TB, wait string, runs int) (*player, *meter) {
 	m := &meter{Store: openMemory(t)}
-	p, err := newPlayer(mustLoad(t, "workflows: [{name: w, steps: [{id: a, wait: "+wait+"}]}]"), m, false)
+	p, err := newPlayer(mustLoad(t, "workflows: [{name: w, steps: [{id: a, wait: "+wait+"}]}]"), m, bySweeper)
 	if err == nil {
 		err = p.apply(t.Context(), p.documents, "")
 	}
@@ -160,7 +160,7 @@ func parked(t testing.TB, wait string, runs int) (*player, *meter) {
 		_, err = p.service.Manual.Start(t.Context(), "w", i, "")
 	}
 	if err == nil {
-		err = p.runUntil(t.Context(), p.now.Add(time.Hour))
+		err = p.runUntil(t.Context(), p.queue.now.Add(time.Hour))
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -169,11 +169,11 @@ func parked(t testing.TB, wait string, runs int) (*player, *meter) {
 	return p, m
 }
 
-// take does a deed, and all the work that it causes.
+// take does an action, and all the work that it causes.
 func take(t testing.TB, p *player, d func(context.Context) error) {
 	err := d(t.Context())
 	if p.movesLeft = maxMoves; err == nil {
-		err = p.runUntil(t.Context(), p.now)
+		err = p.runUntil(t.Context(), p.queue.now)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -189,7 +189,7 @@ func BenchmarkEventWakes10000Runs(b *testing.B) {
 		b.StartTimer()
 		take(b, p, func(ctx context.Context) error { return p.service.Events.Send(ctx, apitypes.Event{Name: "go"}) })
 		total = m.cost
-		for _, run := range p.runs {
+		for _, run := range p.follower.runs {
 			if run.told.status != engine.Succeeded {
 				b.Fatalf("run %d is %s", run.number, run.told.status)
 			}

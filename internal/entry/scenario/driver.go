@@ -14,8 +14,9 @@ type driver struct {
 	player *player
 	run    *followedRun
 	work   *worker.Work
-	// next is the step that comes unless a result comes first.
-	next    *move
+	// next is the move that calls step again, unless a result arrives before it.
+	next *move
+	// flights has, for each attempt under way, the move that delivers its result.
 	flights map[*engine.Attempt]*move
 }
 
@@ -23,46 +24,47 @@ func newDriver(p *player, run *followedRun, w wake.Wake) *driver {
 	return &driver{player: p, run: run, work: p.service.Workers.Work(w, time.Time{}), flights: map[*engine.Attempt]*move{}}
 }
 
-func (w *driver) step(ctx context.Context, results ...worker.Result) error {
-	w.next.withdraw()
-	plan, err := w.work.Step(ctx, results...)
+func (d *driver) step(ctx context.Context, results ...worker.Result) error {
+	d.next.withdraw()
+	plan, err := d.work.Step(ctx, results...)
 	if err != nil {
 		return err
 	}
 	for _, attempt := range plan.Abort {
-		w.flights[attempt].withdraw()
-		delete(w.flights, attempt)
+		d.flights[attempt].withdraw()
+		delete(d.flights, attempt)
 	}
 	if plan.Done {
-		w.run.worker = nil
+		d.run.worker = nil
 	} else {
 		for _, attempt := range plan.Start {
-			w.start(ctx, attempt)
+			d.start(ctx, attempt)
 		}
-		w.stepAt(plan.Next)
+		d.stepAt(plan.Next)
 	}
-	return w.player.answer(ctx, w.run)
+	return d.player.callers.answer(ctx, d.run)
 }
 
-func (w *driver) stepAt(at time.Time) {
-	w.next.withdraw()
-	w.next = w.player.add(at, func(ctx context.Context) error { return w.step(ctx) })
+func (d *driver) stepAt(at time.Time) {
+	d.next.withdraw()
+	d.next = d.player.queue.add(at, func(ctx context.Context) error { return d.step(ctx) })
 }
 
-// nudge makes the worker see at once that someone else has changed its run.
-func (w *driver) nudge() {
-	w.work.Recheck()
-	w.stepAt(w.player.now)
+// recheckNow makes the worker see at once that someone else has changed its run.
+func (d *driver) recheckNow() {
+	d.work.Recheck()
+	d.stepAt(d.player.queue.now)
 }
 
 // start makes an attempt now, and hands its result over when the reply would have come.
-func (w *driver) start(ctx context.Context, attempt *engine.Attempt) {
-	p := w.player
-	outcome, requests := p.perform(ctx, attempt)
-	answered := p.noteCall(w.run, attempt, requests)
-	w.flights[attempt] = p.add(p.now.Add(p.network.took), func(ctx context.Context) error {
-		delete(w.flights, attempt)
+func (d *driver) start(ctx context.Context, attempt *engine.Attempt) {
+	p := d.player
+	outcome, requests := p.performer.perform(ctx, attempt)
+	answered := p.witness.noteCall(d.run, attempt, requests)
+	replyAt := p.queue.now.Add(p.performer.network.took)
+	d.flights[attempt] = p.queue.add(replyAt, func(ctx context.Context) error {
+		delete(d.flights, attempt)
 		answered()
-		return w.step(ctx, worker.Result{Attempt: attempt, Outcome: outcome})
+		return d.step(ctx, worker.Result{Attempt: attempt, Outcome: outcome})
 	})
 }

@@ -55,7 +55,8 @@ func (r *reader) expectation(n document.Node, of reflect.Type) *expectation {
 		of = dataType
 	}
 	e := &expectation{line: n.Line(), times: 1}
-	switch isObject := of.Kind() == reflect.Struct && of != timeType; {
+	isObject := of.Kind() == reflect.Struct && of != timeType
+	switch {
 	case n.IsMapping() && isObject:
 		e.members = r.fields(n.Fields(keysOf(of)...), of)
 	case n.IsMapping():
@@ -106,7 +107,7 @@ func (r *reader) fields(f document.Fields, of reflect.Type) []member {
 	return members
 }
 
-// respelt gives Bide's own words and HTTP's, under that key of the report, the spelling that the report has.
+// respelt lets a status, a method or a header's name be expected in any letter case, by changing it to the report's spelling.
 func (e *expectation) respelt(key string) *expectation {
 	switch text, isText := e.scalar.(string); {
 	case isText && key == "method":
@@ -157,16 +158,18 @@ func (r *reader) scalar(n document.Node, of reflect.Type) any {
 	return n.Scalar()
 }
 
-// matcher returns nil for a mapping that is none.
+// matcher reads between, contains or same. It returns nil for any other mapping.
 func (r *reader) matcher(n document.Node, of reflect.Type) *matcher {
 	isData := of == dataType || of.Kind() == reflect.Map
 	var key string
-	if pairs := n.Pairs(); !isData {
+	pairs := n.Pairs()
+	if !isData {
 		key = n.Fields("between", "contains", "same").ExactlyOne("between", "contains", "same")
 	} else if len(pairs) == 1 {
 		key = pairs[0].Name()
 	}
-	m, operand := &matcher{key: key}, n.Field(key)
+	m := &matcher{key: key}
+	operand := n.Field(key)
 	switch {
 	case key == "between" && (!isData || operand.IsList()):
 		m.operands = r.bounds(operand, of)

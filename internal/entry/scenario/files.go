@@ -42,7 +42,8 @@ func (fs *files) open(name string) (file, error) {
 func (fs *files) report(name string) {
 	if f, known := fs.read[name]; known && !f.reported {
 		f.reported = true
-		fs.read[name], fs.problems = f, append(fs.problems, f.problems...)
+		fs.read[name] = f
+		fs.problems = append(fs.problems, f.problems...)
 	}
 }
 

@@ -10,14 +10,15 @@ import (
 	"bide/internal/seam/store"
 )
 
-// followedRun is what the player knows of a run.
+// followedRun is what the follower knows of a run.
 type followedRun struct {
 	id string
 	// number counts from 1, in the order of creation.
 	number  int
 	version version
-	// worker is nil unless the run is at work, and caller unless a sync webhook waits for it.
+	// worker is nil unless the run is at work.
 	worker *driver
+	// caller is nil unless a sync webhook waits for the run.
 	caller *Outcome
 
 	told standing
@@ -32,87 +33,106 @@ type standing struct {
 	endedAt time.Time
 }
 
-// watchedStore shows the player each run's header as it is written, which is how it learns of runs and their order.
+// follower keeps track of the scenario's runs, and tells the story of each change in them.
+type follower struct {
+	story *story
+	// runs are in the order of their creation.
+	runs []*followedRun
+	byID map[string]*followedRun
+	// changed lists the runs whose headers the story has yet to tell of.
+	changed []*followedRun
+}
+
+// watchedStore shows the follower each run's header as it is written, which is how it learns of runs and their order.
 type watchedStore struct {
 	store.Store
-	player *player
+	follower *follower
 }
 
 // Commit implements store.Store.
 func (s watchedStore) Commit(ctx context.Context, writes ...store.Write) (store.Version, error) {
 	version, err := s.Store.Commit(ctx, writes...)
-	for i := 0; err == nil && i < len(writes); i++ {
-		if kind, id := ledger.Kind(writes[i].Key); kind == ledger.RunKind && writes[i].Sort == ledger.Head && writes[i].Op == store.OpPut {
-			s.player.follow(id, writes[i].Item)
+	if err != nil {
+		return version, err
+	}
+	for _, write := range writes {
+		kind, id := ledger.Kind(write.Key)
+		if kind == ledger.RunKind && write.Sort == ledger.Head && write.Op == store.OpPut {
+			s.follower.follow(id, write.Item)
 		}
 	}
-	return version, err
+	return version, nil
 }
 
-func (p *player) follow(id string, header store.Item) {
-	run := p.byID[id]
+func (f *follower) follow(id string, header store.Item) {
+	run := f.byID[id]
 	if run == nil {
-		run = &followedRun{id: id, number: len(p.runs) + 1}
-		p.runs, p.byID[id] = append(p.runs, run), run
+		run = &followedRun{id: id, number: len(f.runs) + 1}
+		f.runs = append(f.runs, run)
+		f.byID[id] = run
 	}
 	if run.untold == nil {
-		p.changed = append(p.changed, run)
+		f.changed = append(f.changed, run)
 	}
 	run.untold = &header
 }
 
-// catchUp tells of each run that has changed that it is new, has parked or has ended.
-func (p *player) catchUp() error {
-	for _, run := range p.changed {
+// catchUp adds to the story each run that has been created, has parked or has ended since the last call.
+func (f *follower) catchUp() error {
+	for _, run := range f.changed {
 		header, err := ledger.DecodeRun(*run.untold)
 		if err != nil {
 			return err
 		}
 		run.untold = nil
-		p.tellOf(run, header)
+		f.tellOf(run, header)
 	}
-	p.changed = p.changed[:0]
+	f.changed = f.changed[:0]
 	return nil
 }
 
-func (p *player) tellOf(run *followedRun, header *ledger.Run) {
+func (f *follower) tellOf(run *followedRun, header *ledger.Run) {
 	isNew := run.version.workflow == ""
-	if run.version = (version{header.Workflow, header.Version}); isNew {
+	run.version = version{workflow: header.Workflow, number: header.Version}
+	if isNew {
 		text := fmt.Sprintf("created from version %d, source %s", header.Version, header.Source)
-		if parent := p.byID[header.Parent]; parent != nil {
+		if parent := f.byID[header.Parent]; parent != nil {
 			text += fmt.Sprintf(" of run %d", parent.number)
 		}
-		p.tell(run, text)
+		f.story.tell(run, text)
 	}
 	now := standing{header.Status, header.Reason, header.EndedAt}
 	if now == run.told || now.reason == "" && !now.status.Ended() {
 		return
 	}
+	run.told = now
 	text := "is " + string(now.status)
-	if run.told = now; now.status.Ended() {
+	if now.status.Ended() {
 		text = "ends " + string(now.status)
 	}
 	if now.reason != "" {
 		text += ": " + now.reason
 	}
-	p.tell(run, text)
+	f.story.tell(run, text)
 }
 
-// observe tells how a step or an attempt ended. That a wait began is told by the run's reason.
-func (p *player) observe(id string, record engine.Line) {
-	text := record.Path + " " + string(record.Status)
-	switch cause := record.Cause; {
-	case record.Status == engine.Waiting:
+// observe tells how a step or an attempt ended. The start of a wait is left out, since the run's reason tells of it.
+func (f *follower) observe(id string, step engine.Line) {
+	text := step.Path + " " + string(step.Status)
+	cause := step.Cause
+	switch {
+	case step.Status == engine.Waiting:
 		return
-	case record.BlockedBy != "":
-		text += ", since it relies on " + record.BlockedBy
+	case step.BlockedBy != "":
+		text += ", since it relies on " + step.BlockedBy
 	case cause != nil:
-		if record.Status == engine.Suspended {
-			text = fmt.Sprintf("%s attempt %d failed", record.Path, record.Attempts)
+		if step.Status == engine.Suspended {
+			text = fmt.Sprintf("%s attempt %d failed", step.Path, step.Attempts)
 		}
-		if text += ": " + cause.Code; cause.Status != 0 {
+		text += ": " + cause.Code
+		if cause.Status != 0 {
 			text += fmt.Sprintf(" %d", cause.Status)
 		}
 	}
-	p.tell(p.byID[id], text)
+	f.story.tell(f.byID[id], text)
 }

@@ -30,7 +30,8 @@ func generateBodies(n document.Node, replies []reply) {
 			n.Errorf("%s, with index %d: %v", n.Name, i, err)
 			return
 		}
-		if room -= len(replies[i].body); room < 0 {
+		room -= len(replies[i].body)
+		if room < 0 {
 			n.Errorf("%s makes more than the limit of 16 MB; lower its times", n.Name)
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 	"bide/internal/base/value"
 	"bide/internal/core/workflow"
@@ -13,11 +14,11 @@ import (
 
 // The entries of this file bring data in from outside.
 
-func readWebhook(_ *reader, n document.Node, _ document.Fields) deed {
+func readWebhook(_ *reader, n document.Node, _ document.Fields) action {
 	f := n.Fields("workflow", "json", "headers", "query")
 	name, _ := f.Require("workflow").Text()
 	request := readRequest(f)
-	return deed{"webhook to " + name, func(ctx context.Context, p *player, outcome *Outcome) error {
+	return action{"webhook to " + name, func(ctx context.Context, p *player, outcome *Outcome) error {
 		hook, err := p.service.Webhooks.Find(ctx, name)
 		if err != nil {
 			return err
@@ -26,8 +27,9 @@ func readWebhook(_ *reader, n document.Node, _ document.Fields) deed {
 		if err != nil {
 			return err
 		}
-		if p.admitted(outcome, admitted); hook.Sync() {
-			return p.await(ctx, outcome, admitted.Duplicate)
+		p.witness.noteAdmitted(outcome, admitted)
+		if hook.Sync() {
+			return p.callers.await(ctx, outcome, admitted)
 		}
 		return nil
 	}}
@@ -49,33 +51,34 @@ func readJSON(n document.Node) any {
 	return data
 }
 
-func readRun(_ *reader, n document.Node, _ document.Fields) deed {
+func readRun(_ *reader, n document.Node, _ document.Fields) action {
 	f := n.Fields("workflow", "input")
 	name, _ := f.Require("workflow").Text()
 	input := readJSON(f.Get("input"))
-	return deed{"run " + name + " by hand", func(ctx context.Context, p *player, outcome *Outcome) error {
+	return action{"run " + name + " by hand", func(ctx context.Context, p *player, outcome *Outcome) error {
 		admitted, err := p.service.Manual.Start(ctx, name, input, "")
 		if err == nil {
-			p.admitted(outcome, admitted)
+			p.witness.noteAdmitted(outcome, admitted)
 		}
 		return err
 	}}
 }
 
-func readEvent(_ *reader, n document.Node, _ document.Fields) deed {
+func readEvent(_ *reader, n document.Node, _ document.Fields) action {
 	f := n.Fields("name", "key", "data")
 	event := apitypes.Event{Data: readJSON(f.Get("data"))}
 	event.Name, _ = f.Require("name").Text()
 	what := "event " + event.Name
-	if event.Key, _ = f.Get("key").Text(); event.Key != "" {
+	event.Key, _ = f.Get("key").Text()
+	if event.Key != "" {
 		what += " with key " + event.Key
 	}
-	return deed{what, func(ctx context.Context, p *player, _ *Outcome) error { return p.service.Events.Send(ctx, event) }}
+	return action{what, func(ctx context.Context, p *player, _ *Outcome) error { return p.service.Events.Send(ctx, event) }}
 }
 
-func readBus(_ *reader, n document.Node, _ document.Fields) deed {
+func readBus(_ *reader, n document.Node, _ document.Fields) action {
 	envelope := readObject(n)
-	return deed{fmt.Sprintf("bus event %v from %v", envelope["detail-type"], envelope["source"]), func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{fmt.Sprintf("bus event %v from %v", envelope["detail-type"], envelope["source"]), func(ctx context.Context, p *player, _ *Outcome) error {
 		return p.emit(ctx, envelope)
 	}}
 }
@@ -88,23 +91,23 @@ func readObject(n document.Node) map[string]any {
 	return object
 }
 
-func readRecord(_ *reader, n document.Node, _ document.Fields) deed {
+func readRecord(_ *reader, n document.Node, _ document.Fields) action {
 	f := n.Fields("key", "set", "delete")
 	key, _ := document.Parsed(f.Require("key"), workflow.ParseRecordKey)
-	if f.Get("delete").Bool(false) {
+	if f.Get("delete").Flag() {
 		f.Forbid("to a record that is deleted", "set")
-		return deed{"delete record " + key.String(), func(ctx context.Context, p *player, _ *Outcome) error {
+		return action{"delete record " + key.String(), func(ctx context.Context, p *player, _ *Outcome) error {
 			return p.service.Records.Delete(ctx, key)
 		}}
 	}
 	patch := readObject(f.Require("set"))
-	return deed{"set record " + key.String(), func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{"set record " + key.String(), func(ctx context.Context, p *player, _ *Outcome) error {
 		_, err := p.service.Records.Patch(ctx, key, patch)
 		return err
 	}}
 }
 
-func readCallback(_ *reader, n document.Node, _ document.Fields) deed {
+func readCallback(_ *reader, n document.Node, _ document.Fields) action {
 	f := n.Fields("run", "name", "index", "json", "query")
 	name, _ := f.Require("name").Text()
 	request := readRequest(f)
@@ -116,10 +119,10 @@ func readCallback(_ *reader, n document.Node, _ document.Fields) deed {
 	return onRun("callback "+name+indices+" to", f.Require("run"), func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
 		wait := p.versions[run.version].Callbacks[name]
 		if wait == nil {
-			return refusalError(fmt.Sprintf("workflow %s has no callback %q", run.version.workflow, name))
+			return refuse.Errorf(refuse.ErrInvalid, "workflow %s has no callback %q", run.version.workflow, name)
 		}
 		if wait.Loops != len(items) {
-			return refusalError(fmt.Sprintf("the callback %s is inside %d loops, and index must give the item of each", name, wait.Loops))
+			return refuse.Errorf(refuse.ErrInvalid, "the callback %s is inside %d loops, and index must give the item of each", name, wait.Loops)
 		}
 		address, err := p.service.Callbacks.AddressOf(ctx, run.id, wait.ID+indices)
 		if err != nil {

@@ -49,8 +49,8 @@ func (c *checker) show(v any) string {
 	return string(encoded)
 }
 
-// telling lists the keys by which people know a run, a step, a call, a notification or an entry.
-var telling = []string{"at", "triggered_at", "id", "workflow", "source", "step", "index", "method", "url", "on", "count", "ok", "status", "reason", "error"}
+// identifyingKeys lists the keys by which people know a run, a step, a call, a notification or an entry.
+var identifyingKeys = []string{"at", "triggered_at", "id", "workflow", "source", "step", "index", "method", "url", "on", "count", "ok", "status", "reason", "error"}
 
 func (c *checker) showItems(list []any) string {
 	text := words.Count(len(list), "item")
@@ -63,14 +63,14 @@ func (c *checker) showItems(list []any) string {
 	return text
 }
 
-// showItem gives an object of the report by its telling keys, and users' data whole.
+// showItem gives an object of the report by its identifying keys, and users' data whole.
 func (c *checker) showItem(item any) string {
 	object, _ := item.(map[string]any)
 	if object["at"] == nil && object["triggered_at"] == nil && object["attempts"] == nil {
 		return c.show(item)
 	}
 	var parts []string
-	for _, key := range telling {
+	for _, key := range identifyingKeys {
 		if v := object[key]; v != nil {
 			parts = append(parts, key+": "+c.show(v))
 		}

@@ -29,7 +29,11 @@ type network struct {
 	took     time.Duration
 }
 
-func (n *network) begin(attempt *engine.Attempt) { n.attempt, n.requests, n.took = attempt, nil, 0 }
+func (n *network) begin(attempt *engine.Attempt) {
+	n.attempt = attempt
+	n.requests = nil
+	n.took = 0
+}
 
 // RoundTrip implements http.RoundTripper.
 func (n *network) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -49,7 +53,8 @@ func (n *network) RoundTrip(r *http.Request) (*http.Response, error) {
 	default:
 		request.Status = reply.status
 	}
-	n.requests, n.took = append(n.requests, request), min(n.took, n.attempt.Timeout)
+	n.requests = append(n.requests, request)
+	n.took = min(n.took, n.attempt.Timeout)
 	if err != nil {
 		return nil, err
 	}

@@ -9,19 +9,26 @@ import (
 	"time"
 
 	"bide/internal/apitypes"
+	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 	"bide/internal/base/times"
 )
 
 // The entries of this file are what an operator does to workflows and runs.
 
-func readApply(r *reader, n document.Node, entry document.Fields) deed {
-	documents, held := r.storables(n, expectsRefusal(entry)), readHeld(entry)
+func readApply(r *reader, n document.Node, entry document.Fields) action {
+	var documents []storable
+	if expectsRefusal(entry) {
+		documents = r.refusableDocuments(n)
+	} else {
+		documents = r.validDocuments(n)
+	}
+	held := readHeld(entry)
 	names := make([]string, len(documents))
 	for i, doc := range documents {
 		names[i] = doc.name
 	}
-	return deed{"apply " + strings.Join(names, ", "), func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{"apply " + strings.Join(names, ", "), func(ctx context.Context, p *player, _ *Outcome) error {
 		return p.apply(ctx, documents, held)
 	}}
 }
@@ -33,88 +40,88 @@ func readHeld(entry document.Fields) apitypes.Choice {
 	return document.Choice(entry.Get("held"), apitypes.Choices...)
 }
 
-func readDisable(_ *reader, n document.Node, entry document.Fields) deed {
+func readDisable(_ *reader, n document.Node, entry document.Fields) action {
 	name, _ := n.Text()
 	held := readHeld(entry)
-	return deed{"disable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{"disable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
 		_, err := p.service.Workflows.Disable(ctx, name, held)
 		return err
 	}}
 }
 
-func readEnable(_ *reader, n document.Node, _ document.Fields) deed {
+func readEnable(_ *reader, n document.Node, _ document.Fields) action {
 	name, _ := n.Text()
-	return deed{"enable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{"enable " + name, func(ctx context.Context, p *player, _ *Outcome) error {
 		_, err := p.service.Workflows.Enable(ctx, name)
 		return err
 	}}
 }
 
-func readPause(_ *reader, n document.Node, _ document.Fields) deed {
+func readPause(_ *reader, n document.Node, _ document.Fields) action {
 	name, _ := n.Text()
-	return deed{"pause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{"pause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
 		_, err := p.service.Workflows.Pause(ctx, name)
 		return err
 	}}
 }
 
-func readUnpause(_ *reader, n document.Node, entry document.Fields) deed {
+func readUnpause(_ *reader, n document.Node, entry document.Fields) action {
 	name, _ := n.Text()
 	held := readHeld(entry)
-	return deed{"unpause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+	return action{"unpause " + name, func(ctx context.Context, p *player, _ *Outcome) error {
 		_, err := p.service.Workflows.Unpause(ctx, name, held)
 		return err
 	}}
 }
 
-func readDelete(_ *reader, n document.Node, entry document.Fields) deed {
+func readDelete(_ *reader, n document.Node, entry document.Fields) action {
 	name, _ := n.Text()
-	cancelRuns := entry.Get("cancel_runs").Bool(false)
-	return deed{"delete " + name, func(ctx context.Context, p *player, _ *Outcome) error {
+	cancelRuns := entry.Get("cancel_runs").Flag()
+	return action{"delete " + name, func(ctx context.Context, p *player, _ *Outcome) error {
 		return p.service.Workflows.Delete(ctx, name, apitypes.DeleteOptions{CancelRuns: cancelRuns})
 	}}
 }
 
-// onRun makes a deed that acts on the run whose number is in n.
-func onRun(verb string, n document.Node, do func(context.Context, *player, *followedRun, *Outcome) error) deed {
+// onRun makes an action that acts on the run whose number is in n.
+func onRun(verb string, n document.Node, do func(context.Context, *player, *followedRun, *Outcome) error) action {
 	number := n.Int(1, math.MaxInt32, 1)
-	return deed{fmt.Sprintf("%s run %d", verb, number), func(ctx context.Context, p *player, outcome *Outcome) error {
-		if number > len(p.runs) {
-			return refusalError(fmt.Sprintf("there is no run %d; %d have been created so far", number, len(p.runs)))
+	return action{fmt.Sprintf("%s run %d", verb, number), func(ctx context.Context, p *player, outcome *Outcome) error {
+		if number > len(p.follower.runs) {
+			return refuse.Errorf(refuse.ErrInvalid, "there is no run %d; %d have been created so far", number, len(p.follower.runs))
 		}
-		return do(ctx, p, p.runs[number-1], outcome)
+		return do(ctx, p, p.follower.runs[number-1], outcome)
 	}}
 }
 
-func readCancel(_ *reader, n document.Node, _ document.Fields) deed {
+func readCancel(_ *reader, n document.Node, _ document.Fields) action {
 	return onRun("cancel", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
 		err := p.service.Runs.Cancel(ctx, run.id)
 		if run.worker != nil {
-			run.worker.nudge()
+			run.worker.recheckNow()
 		}
 		return err
 	})
 }
 
-func readRelease(_ *reader, n document.Node, _ document.Fields) deed {
+func readRelease(_ *reader, n document.Node, _ document.Fields) action {
 	return onRun("release", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
 		return p.service.Runs.Release(ctx, run.id)
 	})
 }
 
-func readRerun(_ *reader, n document.Node, entry document.Fields) deed {
-	options := apitypes.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input"), Force: entry.Get("force").Bool(false)}
+func readRerun(_ *reader, n document.Node, entry document.Fields) action {
+	options := apitypes.RerunOptions{Input: readJSON(entry.Get("input")), NewInput: entry.Has("input"), Force: entry.Get("force").Flag()}
 	return onRun("rerun", n, func(ctx context.Context, p *player, run *followedRun, outcome *Outcome) error {
 		admitted, err := p.service.Runs.Rerun(ctx, run.id, options)
 		if err == nil {
-			p.admitted(outcome, admitted)
+			p.witness.noteAdmitted(outcome, admitted)
 		}
 		return err
 	})
 }
 
-func readResume(_ *reader, n document.Node, entry document.Fields) deed {
-	options := apitypes.ResumeOptions{Current: onCurrent(entry.Get("version")), Rename: readRename(entry.Get("rename")), Force: entry.Get("force").Bool(false)}
+func readResume(_ *reader, n document.Node, entry document.Fields) action {
+	options := apitypes.ResumeOptions{Current: onCurrent(entry.Get("version")), Rename: readRename(entry.Get("rename")), Force: entry.Get("force").Flag()}
 	return onRun("resume", n, func(ctx context.Context, p *player, run *followedRun, _ *Outcome) error {
 		return p.service.Runs.Resume(ctx, run.id, options)
 	})
@@ -137,16 +144,16 @@ func onCurrent(version document.Node) bool {
 	return document.Choice(version, "own", "current") == "current"
 }
 
-func readBulk(r *reader, n document.Node, _ document.Fields) deed {
+func readBulk(r *reader, n document.Node, _ document.Fields) action {
 	f := n.Fields("action", "filter", "rate", "dry_run", "version", "rename")
 	request := apitypes.BulkRequest{
 		Action: document.Choice(f.Require("action"), apitypes.CancelRuns, apitypes.RerunRuns, apitypes.ResumeRuns, apitypes.ReleaseRuns),
-		DryRun: f.Get("dry_run").Bool(false), Current: onCurrent(f.Get("version")), Rename: readRename(f.Get("rename")),
+		DryRun: f.Get("dry_run").Flag(), Current: onCurrent(f.Get("version")), Rename: readRename(f.Get("rename")),
 	}
 	request.Rate, _ = document.Parsed(f.Get("rate"), parseRate)
 
 	request.Filter, request.OlderThan = r.filter(f.Get("filter"))
-	return deed{"bulk " + string(request.Action), func(ctx context.Context, p *player, outcome *Outcome) error {
+	return action{"bulk " + string(request.Action), func(ctx context.Context, p *player, outcome *Outcome) error {
 		job, err := p.service.Jobs.Start(ctx, request)
 		if err == nil {
 			outcome.Job = &job

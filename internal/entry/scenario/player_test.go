@@ -96,7 +96,7 @@ func TestARunawayScenarioEndsWithAnErrorThatSaysWhatToDo(t *testing.T) {
 workflows: [{name: w, steps: [{id: pause, wait: {for: 1h}}, {id: each, loop: {over: [1, 2], steps: [{id: c, call: {workflow: w, wait: false}}]}}]}]
 timeline: [{at: 0s, run: {workflow: w}}]
 `)
-	p, err := newPlayer(s, openMemory(t), false)
+	p, err := newPlayer(s, openMemory(t), bySweeper)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,8 +108,8 @@ timeline: [{at: 0s, run: {workflow: w}}]
 
 func TestAWakeThatWasLostIsAnError(t *testing.T) {
 	s := mustLoad(t, "workflows: [{name: w, steps: [{id: pause, wait: {for: 1d}}]}]\ntimeline: [{at: 0s, run: {workflow: w}}]")
-	s.timeline = append(s.timeline, entry{at: s.start, deed: deed{do: func(_ context.Context, p *player, _ *Outcome) error {
-		p.armed[timer{ledger.RunKey(p.runs[0].id), 1}].withdraw()
+	s.timeline = append(s.timeline, entry{at: s.start, action: action{do: func(_ context.Context, p *player, _ *Outcome) error {
+		p.waker.armed[timer{ledger.RunKey(p.follower.runs[0].id), 1}].withdraw()
 		return nil
 	}}})
 	if _, err := s.Play(t.Context()); err == nil || !strings.Contains(err.Error(), "never woken") {

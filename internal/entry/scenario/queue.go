@@ -16,12 +16,15 @@ type move struct {
 	withdrawn bool
 }
 
-// queue is the virtual clock, and the moves to come in the order of their time and then of their making.
+// queue is the virtual clock and the moves to come. Moves for the same time happen in the order in which they were added.
 type queue struct {
 	now   time.Time
 	moves moves
 	made  int
 }
+
+// Now is the virtual time.
+func (q *queue) Now() time.Time { return q.now }
 
 // add queues a move for a time, or for now if that has passed.
 func (q *queue) add(at time.Time, do func(context.Context) error) *move {
@@ -34,7 +37,7 @@ func (q *queue) add(at time.Time, do func(context.Context) error) *move {
 	return m
 }
 
-// next sets the clock to the next move and returns it. With none by until, it sets the clock to that and returns nil.
+// next sets the clock to the next move and returns it. If none is due by until, it sets the clock to until and returns nil.
 func (q *queue) next(until time.Time) *move {
 	for len(q.moves) > 0 && !q.moves[0].at.After(until) {
 		if m := heap.Pop(&q.moves).(*move); !m.withdrawn {

@@ -2,6 +2,8 @@ package scenario
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"bide/internal/apitypes"
@@ -24,6 +26,18 @@ type Report struct {
 	masker *mask.Masker
 	zone   *time.Location
 	story  []line
+}
+
+// newReport returns an empty report, whose lists are [] and not null in JSON.
+func newReport(s *Scenario) *Report {
+	return &Report{
+		Runs:          []apitypes.Run{},
+		Calls:         []Call{},
+		Notifications: []Notification{},
+		Timeline:      make([]Outcome, len(s.timeline)),
+		zone:          s.zone,
+		masker:        mask.New(slices.Collect(maps.Values(s.secrets))...),
+	}
 }
 
 // Call is one attempt of a task.

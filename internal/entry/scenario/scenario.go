@@ -62,7 +62,8 @@ func Load(path string) ([]*Scenario, error) {
 		}
 		problems = append(problems, errorsOf(doc.Problems())...)
 	}
-	if problems = append(problems, files.problems...); len(problems) > 0 {
+	problems = append(problems, files.problems...)
+	if len(problems) > 0 {
 		return nil, problems
 	}
 	return scenarios, nil
@@ -83,25 +84,28 @@ func (r *reader) read(root document.Node) {
 	name, _ := f.Get("name").Text()
 	r.Name = cmp.Or(name, fmt.Sprintf("%s:%d", r.file, root.Line()))
 	r.seed = f.Get("seed").Int(0, math.MaxInt, 1)
-	r.secrets, r.vars = texts(f.Get("secrets")), texts(f.Get("vars"))
+	r.secrets = texts(f.Get("secrets"))
+	r.vars = texts(f.Get("vars"))
 	for _, item := range f.Get("allow_hosts").OneOrMany() {
 		host, _ := document.Parsed(item, func(text string) (string, error) { return text, task.CheckAllowedHost(text) })
 		r.allowHosts = append(r.allowHosts, host)
 	}
 	for _, item := range f.Require("workflows").OneOrMany() {
-		r.documents = append(r.documents, r.storables(item, false)...)
+		r.documents = append(r.documents, r.validDocuments(item)...)
 	}
-	if r.zone = time.UTC; len(r.documents) > 0 {
+	r.zone = time.UTC
+	if len(r.documents) > 0 {
 		r.zone = r.documents[0].zone
 	}
 	r.zone = f.Get("timezone").Zone(r.zone)
 
-	start, ok := document.Parsed(f.Get("start"), r.parseTime)
-	if r.start = defaultStart; ok {
+	r.start = defaultStart
+	if start, ok := document.Parsed(f.Get("start"), r.parseTime); ok {
 		r.start = start
 	}
-	if r.until, ok = r.moment(f.Get("until")); !ok {
-		r.until = r.start.Add(defaultLength)
+	r.until = r.start.Add(defaultLength)
+	if until, ok := r.moment(f.Get("until")); ok {
+		r.until = until
 	}
 	for _, item := range f.Get("mocks").List() {
 		r.mocks = append(r.mocks, readMock(item))

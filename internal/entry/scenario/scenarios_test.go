@@ -37,7 +37,7 @@ func TestEveryScenarioGoesAsItExpects(t *testing.T) {
 func TestScenariosGoTheSameWhereTheStoreExpiresItems(t *testing.T) {
 	each(t, smallScenarios, func(t *testing.T, s *Scenario) {
 		t.Parallel()
-		p, err := newPlayer(s, openMemory(t), true)
+		p, err := newPlayer(s, openMemory(t), byStore)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -19,8 +19,14 @@ type line struct {
 	text string
 }
 
-func (p *player) tell(run *followedRun, text string) {
-	p.report.story = append(p.report.story, line{p.now, run, text})
+// story adds to the report the lines that WriteTimeline shows.
+type story struct {
+	now    func() time.Time
+	report *Report
+}
+
+func (s *story) tell(run *followedRun, text string) {
+	s.report.story = append(s.report.story, line{at: s.now(), run: run, text: text})
 }
 
 // WriteTimeline writes what happened and when, for people, in the scenario's time zone.

@@ -2,11 +2,9 @@ package scenario
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"bide/internal/apitypes/refuse"
 	"bide/internal/base/document"
 )
 
@@ -14,14 +12,15 @@ import (
 type entry struct {
 	at   time.Time
 	line int
-	deed
+	action
 	onHistory bool
 	// refused says that it must be refused, with a message that holds refusal.
 	refused bool
 	refusal string
 }
 
-type deed struct {
+// action is what an entry does.
+type action struct {
 	// what says, for people, what is done.
 	what string
 	do   func(ctx context.Context, p *player, outcome *Outcome) error
@@ -31,8 +30,8 @@ type deed struct {
 type entryKind struct {
 	key    string
 	beside []string
-	read   func(r *reader, n document.Node, entry document.Fields) deed
-	// onHistory says that it acts on runs that may be past their retention.
+	read   func(r *reader, n document.Node, entry document.Fields) action
+	// onHistory says that it acts on runs that may be past their retention, so those are swept away first.
 	onHistory bool
 }
 
@@ -59,7 +58,8 @@ var entryKinds = []entryKind{
 func (r *reader) entry(n document.Node) entry {
 	var keys, beside []string
 	for _, kind := range entryKinds {
-		keys, beside = append(keys, kind.key), append(beside, kind.beside...)
+		keys = append(keys, kind.key)
+		beside = append(beside, kind.beside...)
 	}
 	slices.Sort(beside)
 	beside = slices.Compact(beside)
@@ -79,25 +79,12 @@ func (r *reader) entry(n document.Node) entry {
 	}
 	kind := entryKinds[slices.Index(keys, key)]
 	f.Forbid("to "+key, slices.DeleteFunc(beside, func(other string) bool { return slices.Contains(kind.beside, other) })...)
-	e.deed, e.onHistory = kind.read(r, f.Get(key), f), kind.onHistory
+	e.action = kind.read(r, f.Get(key), f)
+	e.onHistory = kind.onHistory
 	return e
 }
 
 func expectsRefusal(entry document.Fields) bool {
 	refused := entry.Get("refused")
-	return refused.Present() && (!refused.IsBool() || refused.Bool(false))
-}
-
-// refusalError is a refusal that the API would make before it calls the service.
-type refusalError string
-
-func (e refusalError) Error() string { return string(e) }
-func (refusalError) Unwrap() error   { return refuse.ErrInvalid }
-
-var refusals = []error{
-	refuse.ErrInvalid, refuse.ErrUnauthorized, refuse.ErrNotFound, refuse.ErrRefused, refuse.ErrGone, refuse.ErrStale, refuse.ErrTooLarge,
-}
-
-func isRefusal(err error) bool {
-	return slices.ContainsFunc(refusals, func(kind error) bool { return errors.Is(err, kind) })
+	return refused.Present() && (!refused.IsBool() || refused.Flag())
 }

@@ -63,17 +63,8 @@ func From(ctx context.Context, log *slog.Logger, route string, err error) *Error
 	if problems, ok := errors.AsType[document.Problems](err); ok {
 		return invalidDocument(problems)
 	}
-	for kind, status := range statuses {
-		if errors.Is(err, kind) {
-			p := New(status, "%v", err)
-			if edited, ok := errors.AsType[*apitypes.EditedError](err); ok {
-				p.Diff = edited.Diff
-			}
-			if missing, ok := errors.AsType[*apitypes.MissingStepsError](err); ok {
-				p.MissingSteps = missing.Steps
-			}
-			return p
-		}
+	if status, isRefusal := statuses[refuse.KindOf(err)]; isRefusal {
+		return refused(status, err)
 	}
 	if !errors.Is(ctx.Err(), context.Canceled) {
 		log.ErrorContext(ctx, "a request failed", "route", route, "error", err)
@@ -81,8 +72,19 @@ func From(ctx context.Context, log *slog.Logger, route string, err error) *Error
 	if errors.Is(err, store.ErrFull) {
 		return New(http.StatusServiceUnavailable, "Bide's disk is nearly full, and it stores nothing until there is room; try again then")
 	}
-	// The service fails by itself only where it cannot read or write what it keeps.
+	// Any other error of the service comes from its store, so the same request may succeed later.
 	return New(http.StatusServiceUnavailable, "Bide could not read or write its data; try again shortly. The server's log has the cause")
+}
+
+func refused(status int, err error) *Error {
+	p := New(status, "%v", err)
+	if edited, ok := errors.AsType[*apitypes.EditedError](err); ok {
+		p.Diff = edited.Diff
+	}
+	if missing, ok := errors.AsType[*apitypes.MissingStepsError](err); ok {
+		p.MissingSteps = missing.Steps
+	}
+	return p
 }
 
 func invalidDocument(problems document.Problems) *Error {

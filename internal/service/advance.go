@@ -24,24 +24,15 @@ func (s *Service) Advance(ctx context.Context, w wake.Wake) error {
 			return err
 		}
 	}
-	partition := w.Key.Partition
-	interrupts := s.working.Listen(partition)
-	if interrupts == nil {
-		return nil
-	}
-	left := false
-	defer func() {
-		if !left {
-			s.working.Leave(partition)
+	again := false
+	return s.working.Work(w.Key.Partition, func(interrupts <-chan struct{}) error {
+		// A process that is stopping leaves its items due, and so must not answer their wakes for ever.
+		if again && s.Workers.Draining() {
+			return nil
 		}
-	}()
-	for !left {
-		if err := s.handle(ctx, w, interrupts); err != nil || s.Workers.Draining() {
-			return err
-		}
-		left = s.working.TryLeave(partition)
-	}
-	return nil
+		again = true
+		return s.handle(ctx, w, interrupts)
+	})
 }
 
 func (s *Service) handle(ctx context.Context, w wake.Wake, interrupts <-chan struct{}) error {

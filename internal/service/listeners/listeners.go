@@ -39,8 +39,30 @@ func interrupt(listener chan<- struct{}) {
 	}
 }
 
-// TryLeave gives the name up, unless an interrupt has come that the listener has not seen. It says whether it did.
-func (s *Set) TryLeave(name string) bool {
+// Work listens under the name for as long as it works, and works again whenever an interrupt has come that the work
+// has not seen. If another goroutine has the name, that one is interrupted instead, and Work returns at once.
+func (s *Set) Work(name string, work func(interrupts <-chan struct{}) error) error {
+	interrupts := s.Listen(name)
+	if interrupts == nil {
+		return nil
+	}
+	left := false
+	defer func() {
+		if !left {
+			s.Leave(name) // after an error or a panic
+		}
+	}()
+	for !left {
+		if err := work(interrupts); err != nil {
+			return err
+		}
+		left = s.tryLeave(name)
+	}
+	return nil
+}
+
+// tryLeave gives the name up, unless an interrupt has come that the listener has not seen. It says whether it did.
+func (s *Set) tryLeave(name string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	select {

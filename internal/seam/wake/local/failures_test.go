@@ -64,17 +64,17 @@ func TestWhenEverythingFailsMemoryIsBoundedAndNothingIsLost(t *testing.T) {
 			}
 			return nil
 		}
-		const items = maxFailing + 100
+		const items = maxResting + 100
 		for i := range items {
 			r.commit(fmt.Sprint(i), 0)
 		}
 		kept := func() int {
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			return len(r.failing) + len(r.active)
+			return len(r.resting)
 		}
 		r.run()
-		if kept() != maxFailing {
+		if kept() != maxResting {
 			r.Errorf("%d keys are kept", kept())
 		}
 		if jobs := r.jobsBy(sweepInterval); len(jobs) != 2*items || kept() != 0 {

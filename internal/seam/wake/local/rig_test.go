@@ -15,6 +15,7 @@ import (
 	"bide/internal/seam/store"
 	"bide/internal/seam/store/pebble"
 	"bide/internal/seam/wake"
+	"bide/internal/service/listeners"
 )
 
 const ms = time.Millisecond
@@ -47,7 +48,7 @@ type rig struct {
 	// job is the work on a due item. If it succeeds, the item is deleted unless it has changed.
 	job func(context.Context, wake.Wake) error
 
-	busy   sync.Map
+	busy   listeners.Set
 	jobsMu sync.Mutex
 	jobs   []job
 }
@@ -87,10 +88,10 @@ func (r *rig) run() {
 }
 
 func (r *rig) advanceItem(ctx context.Context, wk wake.Wake) error {
-	if _, taken := r.busy.LoadOrStore(wk.Key, true); taken {
-		return nil
-	}
-	defer r.busy.Delete(wk.Key)
+	return r.busy.Work(wk.Key.Partition, func(<-chan struct{}) error { return r.doDueJob(ctx, wk) })
+}
+
+func (r *rig) doDueJob(ctx context.Context, wk wake.Wake) error {
 	item, err := r.items.Get(ctx, wk.Key)
 	if err == nil && !item.Due.After(time.Now()) {
 		r.jobsMu.Lock()

@@ -76,7 +76,7 @@ func (w *Waker) deliver(ctx context.Context, wk wake.Wake) {
 		wk.Share, _ = w.shareOf(ctx, wk.Key) // after an error the worker asks again
 	}
 	if !w.shares.joinBacklog(wk) {
-		w.startWhenFree(ctx, wk)
+		w.startWhenFree(ctx, call{wake: wk})
 	}
 }
 

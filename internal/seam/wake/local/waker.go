@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"bide/internal/seam/store"
+	"bide/internal/seam/store/rules"
 	"bide/internal/seam/wake"
 )
 
@@ -23,8 +24,8 @@ const defaultWorkers = 4096
 // Config is what a Waker works with.
 type Config struct {
 	Store store.Store
-	// Advance does whatever is due for the key, and may take minutes. It must
-	// return at once if the key is not due, or is already being worked on.
+	// Advance does whatever is due for the key, and may take minutes. It must return at once
+	// if the key is not due. If another call is at work on the key, it must have that one look again, and return too.
 	Advance func(context.Context, wake.Wake) error
 	// ShareOf returns the share of an item's work. Nil lets any work take any worker.
 	ShareOf func(context.Context, store.Key) (wake.Share, error)
@@ -51,8 +52,8 @@ type Waker struct {
 	mu sync.Mutex
 	// running is the context of Run. It is nil before Run, and once that takes no more wakes.
 	running context.Context
-	active  map[store.Key]activity
-	failing map[store.Key]failure
+	// resting has the keys whose last call has failed, until it is made again.
+	resting map[store.Key]bool
 }
 
 var _ wake.Waker = (*Waker)(nil)
@@ -68,8 +69,7 @@ func New(c Config) *Waker {
 		shares:  newShares(workers),
 		armed:   newEarliestArmed(),
 		slots:   make(chan struct{}, workers),
-		active:  map[store.Key]activity{},
-		failing: map[store.Key]failure{},
+		resting: map[store.Key]bool{},
 	}
 }
 
@@ -91,7 +91,8 @@ func (w *Waker) Run(ctx context.Context) {
 // Arm starts a wake that is due, if a worker is free, and else leaves it to the
 // due index. It looks there from At on, so At must not be after the item's Due.
 func (w *Waker) Arm(_ context.Context, wk wake.Wake) error {
-	isDue := !wk.At.After(time.Now())
+	// The store rounds due times up, so the item may not be due for a part of a millisecond after At.
+	isDue := !rules.RoundUp(wk.At).After(time.Now())
 	if isDue && w.startIfFree(wk) {
 		return nil
 	}

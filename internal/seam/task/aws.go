@@ -18,6 +18,7 @@ import (
 
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
+	"bide/internal/seam/task/outbound"
 )
 
 // transientCodes are transient, though their status and the SDK's lists do not say so.
@@ -114,7 +115,7 @@ func (x *exchange) failure(ctx context.Context, err error, repeat repetition, no
 	tried := x.status != 0 || x.err != nil
 	switch {
 	case !tried && ctx.Err() != nil:
-		return failureOf(ctx, errNotSent, mayRepeat)
+		return failureOf(ctx, outbound.ErrNotSent, mayRepeat)
 	case !tried:
 		return notSetUp("could not make a request to AWS; check the region, the endpoint and the credentials")
 	case x.status < http.StatusMultipleChoices:

@@ -11,6 +11,7 @@ import (
 
 	"bide/internal/base/value"
 	"bide/internal/core/engine"
+	"bide/internal/seam/task/outbound"
 )
 
 const mayHaveArrived = "; the request may have arrived, so it is retried only with `idempotent: true`"
@@ -56,7 +57,7 @@ func repetitionOf(idempotent bool) repetition {
 
 // failureOf describes err in words of its own, since err's text names the host.
 func failureOf(ctx context.Context, err error, repeat repetition) *engine.Failure {
-	if refusal, ok := errors.AsType[*refusalError](err); ok {
+	if refusal, ok := refusalOf(err); ok {
 		return &engine.Failure{Code: refusal.code, Message: refusal.message}
 	}
 	if errors.Is(err, value.ErrTooLarge) || errors.Is(err, value.ErrTooDeep) {
@@ -77,11 +78,24 @@ func failureOf(ctx context.Context, err error, repeat repetition) *engine.Failur
 	return failure
 }
 
+// refusalOf returns the refusal that err is or stands for.
+func refusalOf(err error) (*refusalError, bool) {
+	switch {
+	case errors.Is(err, outbound.ErrMalformed):
+		return errInvalidRequest, true
+	case errors.Is(err, outbound.ErrLinkLocal):
+		return errLinkLocal, true
+	case errors.Is(err, outbound.ErrPrivate):
+		return errPrivate, true
+	}
+	return errors.AsType[*refusalError](err)
+}
+
 func wasSent(err error) bool {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
 		return false
 	}
-	return !errors.Is(err, errNotSent)
+	return !errors.Is(err, outbound.ErrNotSent)
 }
 
 // connectionFailure describes a failure that came before anything was sent.

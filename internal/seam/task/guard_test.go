@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"bide/internal/core/workflow"
+	"bide/internal/seam/task/outbound"
 )
 
 // fakeNames is all that the fake network can resolve. Nothing here opens a socket.
@@ -38,7 +39,7 @@ const fakeDown = "93.184.215.99"
 func fakeConnect(_ context.Context, hostPort string, check func(netip.AddrPort) error) (net.Conn, error) {
 	host, portText, _ := net.SplitHostPort(hostPort)
 	port, _ := strconv.ParseUint(portText, 10, 16)
-	addresses, ok := fakeNames[canonicalName(host)]
+	addresses, ok := fakeNames[outbound.CanonicalName(host)]
 	if !ok {
 		addresses = []string{host}
 	}
@@ -74,13 +75,13 @@ func fakeServe(conn net.Conn) {
 // onFakeNetwork returns a function that makes a GET and gives "ok" or the failure's code.
 func onFakeNetwork(t *testing.T, allowHosts ...string) func(url string, trusted bool) string {
 	t.Helper()
-	allowed, err := parseAllowList(allowHosts)
+	allowed, err := outbound.ParseAllowList(allowHosts)
 	if err != nil {
 		t.Fatal(err)
 	}
 	e := &Executor{
-		trusted:   newTransport(guard{trusted: true, connect: fakeConnect}, defaultMaxIdle),
-		untrusted: newTransport(guard{allowed: allowed, connect: fakeConnect}, defaultMaxIdle),
+		trusted:   outbound.NewTransport(outbound.Guard{Trusted: true, Connect: fakeConnect}, outbound.DefaultMaxIdle),
+		untrusted: outbound.NewTransport(outbound.Guard{Allowed: allowed, Connect: fakeConnect}, outbound.DefaultMaxIdle),
 		now:       time.Now,
 	}
 	return func(url string, trusted bool) string {
@@ -182,7 +183,7 @@ func TestAConnectionIsTakenOnlyWhileIdleForUnder500ms(t *testing.T) {
 			conn, err := fakeConnect(ctx, hostPort, check)
 			return countedConn{conn, &open}, err
 		}
-		e := &Executor{trusted: newTransport(guard{trusted: true, connect: connect}, defaultMaxIdle), now: time.Now}
+		e := &Executor{trusted: outbound.NewTransport(outbound.Guard{Trusted: true, Connect: connect}, outbound.DefaultMaxIdle), now: time.Now}
 		for _, c := range []struct {
 			idle        time.Duration
 			dials, open int32
@@ -207,7 +208,7 @@ func TestADialEndsWithItsAttempt(t *testing.T) {
 			<-ctx.Done()
 			return nil, ctx.Err()
 		}
-		e := &Executor{trusted: newTransport(guard{trusted: true, connect: hang}, defaultMaxIdle), now: time.Now}
+		e := &Executor{trusted: outbound.NewTransport(outbound.Guard{Trusted: true, Connect: hang}, outbound.DefaultMaxIdle), now: time.Now}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		failure := e.Perform(ctx, &workflow.HTTPCall{Method: "POST", URL: "http://public.test", Trusted: true}).Failure

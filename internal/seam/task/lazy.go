@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bide/internal/core/engine"
+	"bide/internal/seam/task/outbound"
 )
 
 // lazy is a value that one caller at a time tries to make, until one succeeds.
@@ -19,7 +20,7 @@ func newLazy[T any]() lazy[T] {
 func (l lazy[T]) get(ctx context.Context, build func() (T, *engine.Failure)) (T, *engine.Failure) {
 	select {
 	case <-ctx.Done():
-		return *new(T), failureOf(ctx, errNotSent, mayRepeat)
+		return *new(T), failureOf(ctx, outbound.ErrNotSent, mayRepeat)
 	case kept := <-l:
 		defer func() { l <- kept }()
 		if kept != nil {

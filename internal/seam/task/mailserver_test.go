@@ -57,7 +57,9 @@ func (m *mailServer) start(t *testing.T) *mailServer {
 	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
 		return &mailSession{server: m, conn: conn}, nil
 	}))
-	server.AllowInsecureAuth, server.ErrorLog, server.MaxLineLength = true, log.New(io.Discard, "", 0), 1000
+	server.AllowInsecureAuth = true
+	server.ErrorLog = log.New(io.Discard, "", 0)
+	server.MaxLineLength = 1000
 	if m.encryption != "" {
 		// Its certificate is for example.com.
 		lender := httptest.NewTLSServer(nil)
@@ -66,7 +68,8 @@ func (m *mailServer) start(t *testing.T) *mailServer {
 		m.roots.AddCert(lender.Certificate())
 		server.TLSConfig = &tls.Config{Certificates: lender.TLS.Certificates}
 	}
-	if m.address = listener.Addr().String(); m.encryption == "tls" {
+	m.address = listener.Addr().String()
+	if m.encryption == "tls" {
 		listener = tls.NewListener(listener, server.TLSConfig)
 	}
 	go func() { _ = server.Serve(listener) }()
@@ -107,7 +110,8 @@ func (s *mailSession) Auth(mechanism string) (sasl.Server, error) {
 }
 
 func (s *mailSession) logIn(user, password string) error {
-	if s.loggedIn = user == "shop@example.com" && password == "s3cret/+"; !s.loggedIn {
+	s.loggedIn = user == "shop@example.com" && password == "s3cret/+"
+	if !s.loggedIn {
 		return &smtp.SMTPError{Code: 535, Message: "wrong: " + password}
 	}
 	return nil

@@ -109,7 +109,9 @@ func TestEveryNotificationSuitsSNS(t *testing.T) {
 	for _, on := range workflow.Occasions {
 		for _, count := range []int{1, 1_000_000_000} {
 			n := notification("sns", topicARN+".fifo")
-			n.On, n.Count, n.Workflow = on, count, strings.Repeat("w", 48)
+			n.On = on
+			n.Count = count
+			n.Workflow = strings.Repeat("w", 48)
 			output(t, notify(t, e, n))
 			form := <-forms
 			if subject := form.Get("Subject"); len(subject) > workflow.MaxSNSSubject || !strings.Contains(subject, n.Workflow) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"bide/internal/core/workflow"
+	"bide/internal/seam/task/outbound"
 )
 
 var (
@@ -48,11 +49,7 @@ func newRequest(call *workflow.HTTPCall) (*request, error) {
 }
 
 func (r *request) repetition(call *workflow.HTTPCall) repetition {
-	return repetitionOf(call.Idempotent || isIdempotent(r.method))
-}
-
-func isIdempotent(method string) bool {
-	return method != http.MethodPost && method != http.MethodPatch
+	return repetitionOf(call.Idempotent || outbound.IsIdempotent(r.method))
 }
 
 // build returns a request with a header map of its own.

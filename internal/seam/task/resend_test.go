@@ -148,7 +148,8 @@ func TestAPostOrPatchIsNeverResentOnHTTP2(t *testing.T) {
 					call.Body = body
 					output(t, e.Perform(t.Context(), call))
 					// For a request without a body net/http keeps the reason to itself.
-					if outcome := e.Perform(t.Context(), call); c.unprocessed && body != nil {
+					outcome := e.Perform(t.Context(), call)
+					if c.unprocessed && body != nil {
 						expectFailure(t, outcome, "no_connection", true, "could not connect")
 					} else {
 						expectFailure(t, outcome, "no_answer", false, "may have arrived")

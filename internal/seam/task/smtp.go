@@ -17,6 +17,7 @@ import (
 	"github.com/wneessen/go-mail/smtp"
 
 	"bide/internal/core/engine"
+	"bide/internal/seam/task/outbound"
 )
 
 // quitTimeout keeps a slow goodbye from holding up a mail that has been accepted.
@@ -48,7 +49,7 @@ func parseSMTPURL(text string) (*smtpServer, error) {
 	host := u.Hostname()
 	ip, _ := netip.ParseAddr(host)
 	// A relay on this machine may be spoken to in plain text, so its certificate, often self-signed, need not be checked.
-	mayBePlain := u.Scheme == "smtp" && (ip.IsLoopback() || canonicalName(host) == "localhost")
+	mayBePlain := u.Scheme == "smtp" && (ip.IsLoopback() || outbound.CanonicalName(host) == "localhost")
 	return &smtpServer{
 		address:         net.JoinHostPort(host, cmp.Or(u.Port(), smtpPorts[u.Scheme])),
 		login:           u.User,
@@ -84,7 +85,7 @@ func (s *smtpServer) send(ctx context.Context, l letter) *engine.Failure {
 	}()
 	for _, to := range slices.Concat(l.To, l.Cc, l.Bcc) {
 		if err := client.Rcpt(envelopeAddress(to)); err != nil {
-			return smtpFailure(ctx, unsent(err), "for a recipient, so the mail went to nobody", mayRepeat)
+			return smtpFailure(ctx, outbound.Unsent(err), "for a recipient, so the mail went to nobody", mayRepeat)
 		}
 	}
 	data, err := client.Data()
@@ -92,7 +93,7 @@ func (s *smtpServer) send(ctx context.Context, l letter) *engine.Failure {
 		_, err = data.Write(l.content)
 	}
 	if err != nil {
-		return smtpFailure(ctx, unsent(err), "for the mail", mayRepeat)
+		return smtpFailure(ctx, outbound.Unsent(err), "for the mail", mayRepeat)
 	}
 	// A server takes a mail only at the final dot, which Close sends.
 	if err := data.Close(); err != nil {
@@ -141,7 +142,7 @@ func (s *smtpServer) logIn(client *smtp.Client) error {
 
 // setUpFailure describes an error of open. It keeps no reply, which may repeat the credentials.
 func setUpFailure(ctx context.Context, err error) *engine.Failure {
-	failure := smtpFailure(ctx, unsent(err), "before it could name a recipient", mayRepeat)
+	failure := smtpFailure(ctx, outbound.Unsent(err), "before it could name a recipient", mayRepeat)
 	failure.Body = nil
 	if failure.Status != 0 && !failure.Transient {
 		failure.Code = codeNotSetUp

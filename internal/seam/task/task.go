@@ -14,6 +14,7 @@ import (
 
 	"bide/internal/core/engine"
 	"bide/internal/core/workflow"
+	"bide/internal/seam/task/outbound"
 )
 
 // Config sets up an Executor.
@@ -74,7 +75,7 @@ type Executor struct {
 
 // New returns an Executor, or an error that names each malformed setting. It opens no connection.
 func New(config Config) (*Executor, error) {
-	allowed, hostsErr := parseAllowList(config.AllowHosts)
+	allowed, hostsErr := outbound.ParseAllowList(config.AllowHosts)
 	account, accountErr := newAccount(config.Stack, config.AllowedTargets)
 	mail, mailErr := newMailer(config.SMTPURL, config.MailFrom)
 	if err := errors.Join(hostsErr, accountErr, mailErr); err != nil {
@@ -82,9 +83,9 @@ func New(config Config) (*Executor, error) {
 	}
 	e := &Executor{trusted: config.Transport, untrusted: config.Transport, account: account, mail: mail, emit: config.Emit, now: config.Now}
 	if config.Transport == nil {
-		maxIdle := cmp.Or(config.MaxIdle, defaultMaxIdle)
-		e.trusted = newTransport(guard{trusted: true, connect: connectTCP}, maxIdle)
-		e.untrusted = newTransport(guard{allowed: allowed, connect: connectTCP}, maxIdle)
+		maxIdle := cmp.Or(config.MaxIdle, outbound.DefaultMaxIdle)
+		e.trusted = outbound.NewTransport(outbound.Guard{Trusted: true, Connect: outbound.ConnectTCP}, maxIdle)
+		e.untrusted = outbound.NewTransport(outbound.Guard{Allowed: allowed, Connect: outbound.ConnectTCP}, maxIdle)
 	}
 	if e.now == nil {
 		e.now = time.Now

@@ -1,4 +1,4 @@
-package task
+package outbound
 
 import (
 	"context"
@@ -28,49 +28,52 @@ var (
 	errUnreachable = errors.New("no permitted address could be reached")
 )
 
-// guard opens connections only to the addresses that a step may reach.
-type guard struct {
-	// trusted says that authors wrote the hosts, which may then be private.
-	trusted bool
-	allowed allowList
-	// connect resolves hostPort, and dials only addresses that check lets through.
-	connect func(ctx context.Context, hostPort string, check func(netip.AddrPort) error) (net.Conn, error)
+// Guard opens connections only to the addresses that a step may reach.
+type Guard struct {
+	// Trusted says that authors wrote the hosts, which may then be private.
+	Trusted bool
+	Allowed AllowList
+	// Connect resolves hostPort, and dials only addresses that check lets through.
+	Connect func(ctx context.Context, hostPort string, check func(netip.AddrPort) error) (net.Conn, error)
 }
 
-func (g guard) dial(ctx context.Context, hostPort string) (net.Conn, error) {
+func (g Guard) dial(ctx context.Context, hostPort string) (net.Conn, error) {
 	host, _, err := net.SplitHostPort(hostPort)
 	if err != nil {
 		return nil, err
 	}
 	var permitted atomic.Bool
-	conn, err := g.connect(ctx, hostPort, func(to netip.AddrPort) error {
+	conn, err := g.Connect(ctx, hostPort, func(to netip.AddrPort) error {
 		err := g.check(host, to)
-		permitted.CompareAndSwap(false, err == nil)
+		if err == nil {
+			permitted.Store(true)
+		}
 		return err
 	})
 	// A dialer reports only its first address's error. A refusal is final, so it
 	// must not stand for a permitted address that was merely down.
-	if _, refused := errors.AsType[*refusalError](err); refused && permitted.Load() {
+	refused := errors.Is(err, ErrLinkLocal) || errors.Is(err, ErrPrivate)
+	if refused && permitted.Load() {
 		return nil, errUnreachable
 	}
 	return conn, err
 }
 
-func (g guard) check(host string, to netip.AddrPort) error {
+func (g Guard) check(host string, to netip.AddrPort) error {
 	// No prefix contains an address with a zone, or IPv4 written as IPv6.
 	ip := to.Addr().WithZone("").Unmap()
 	switch {
 	case slices.ContainsFunc(linkLocal, func(p netip.Prefix) bool { return p.Contains(ip) }):
-		return errLinkLocal
-	case g.trusted || public.SafeAddr(ip) == nil || g.allowed.has(host, ip, to.Port()):
+		return ErrLinkLocal
+	case g.Trusted || public.SafeAddr(ip) == nil || g.Allowed.has(host, ip, to.Port()):
 		return nil
 	}
-	return errPrivate
+	return ErrPrivate
 }
 
-// connectTCP checks each address as it is dialled, so a name cannot resolve one
+// ConnectTCP checks each address as it is dialled, so a name cannot resolve one
 // way for the check and another way for the connection.
-func connectTCP(ctx context.Context, hostPort string, check func(netip.AddrPort) error) (net.Conn, error) {
+func ConnectTCP(ctx context.Context, hostPort string, check func(netip.AddrPort) error) (net.Conn, error) {
 	dialer := net.Dialer{
 		Timeout: connectTimeout,
 		Control: func(_, address string, _ syscall.RawConn) error {

@@ -1,4 +1,4 @@
-package task
+package outbound
 
 import (
 	"context"
@@ -41,7 +41,7 @@ type trip struct {
 
 func newTrip(req *http.Request) *trip {
 	t := &trip{original: req, maxSends: 1}
-	if isIdempotent(req.Method) {
+	if IsIdempotent(req.Method) {
 		t.maxSends = 2
 	}
 	t.ctx, t.cancel = context.WithCancelCause(req.Context())
@@ -58,7 +58,7 @@ func (t *trip) send(via *http.Transport) (*http.Response, error) {
 	if req.GetBody != nil {
 		req.Body, _ = req.GetBody() // it reads from memory
 	}
-	if !isIdempotent(req.Method) {
+	if !IsIdempotent(req.Method) {
 		// HTTP/2 then gives the server's reason for dropping the request, in place of trying again.
 		req.GetBody = nil
 	}
@@ -100,8 +100,9 @@ func (t *trip) gotConn(info httptrace.GotConnInfo) {
 	if t.spent() {
 		t.cancel(errNoAnswer)
 	}
+	mustNotWrite := t.spent() && isHTTP1
 	// net/http learns of a close only once its reading goroutine has had a turn, which a busy process puts off.
-	discard := t.spent() && isHTTP1 || info.WasIdle && peerHasClosed(socket)
+	discard := mustNotWrite || info.WasIdle && peerHasClosed(socket)
 	t.discarded.Store(discard)
 	if discard {
 		_ = socket.Close()
@@ -119,19 +120,20 @@ func (t *trip) wroteHeaders() {
 // explain says in the error whether the request may have arrived.
 func (t *trip) explain(err error) error {
 	sends := t.sends.Load()
-	switch ended := t.original.Context().Err(); {
+	ended := t.original.Context().Err()
+	switch {
 	case ended != nil && t.connected:
 		// The goroutine that writes may not have reported yet.
 		return ended
 	case sends == 1 && isUnprocessed(err):
-		return unsent(err)
+		return Unsent(err)
 	case sends > 0:
 		// err is left out, since it may be that of a later dial, which would read as if nothing was sent.
 		return errNoAnswer
 	case ended == nil && (t.discarded.Load() || t.reused):
 		return errClosedWhileIdle
 	}
-	return unsent(err)
+	return Unsent(err)
 }
 
 // isUnprocessed knows the two ways in which an HTTP/2 server promises that it has not acted on

@@ -1,4 +1,4 @@
-package task
+package outbound
 
 import (
 	"fmt"
@@ -12,11 +12,11 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// A name's last label is not a number, so a mistyped address is no name.
+// hostPattern wants a letter in a name's last label, so that a mistyped address is not taken for a name.
 var hostPattern = regexp.MustCompile(`^(\*\.)?([a-z0-9_-]+\.)*[a-z0-9_-]*[a-z_][a-z0-9_-]*$`)
 
-// allowList is the private hosts that the operator lets data name.
-type allowList []allowance
+// AllowList is the private hosts that the operator lets data name.
+type AllowList []allowance
 
 // allowance has either a name, which may begin with "*.", or addresses.
 type allowance struct {
@@ -26,8 +26,9 @@ type allowance struct {
 	port uint16
 }
 
-func parseAllowList(entries []string) (allowList, error) {
-	var list allowList
+// ParseAllowList reads the entries of BIDE_ALLOW_HOSTS, and skips blank ones.
+func ParseAllowList(entries []string) (AllowList, error) {
+	var list AllowList
 	for _, entry := range entries {
 		entry = strings.TrimSpace(entry)
 		if entry == "" {
@@ -61,13 +62,13 @@ func parseAllowance(entry string) (a allowance, ok bool) {
 		return a, true
 	}
 	// net/http dials an international name in its ASCII form.
-	name, err := idna.ToASCII(canonicalName(host))
+	name, err := idna.ToASCII(CanonicalName(host))
 	a.name = name
 	return a, err == nil && hostPattern.MatchString(name)
 }
 
-func (list allowList) has(host string, ip netip.Addr, port uint16) bool {
-	host = canonicalName(host)
+func (list AllowList) has(host string, ip netip.Addr, port uint16) bool {
+	host = CanonicalName(host)
 	return slices.ContainsFunc(list, func(a allowance) bool {
 		if a.port != 0 && a.port != port {
 			return false
@@ -79,6 +80,7 @@ func (list allowList) has(host string, ip netip.Addr, port uint16) bool {
 	})
 }
 
-func canonicalName(host string) string {
+// CanonicalName is a host's name in lower case, without a closing dot.
+func CanonicalName(host string) string {
 	return strings.ToLower(strings.TrimSuffix(host, "."))
 }

@@ -1,13 +1,11 @@
-package task
+package outbound
 
 import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -17,8 +15,8 @@ const (
 	// idleTimeout keeps well clear of the 1 to 5 s after which servers close an idle connection.
 	// A POST that crosses such a close cannot be told from one that arrived.
 	idleTimeout = 450 * time.Millisecond
-	// defaultMaxIdle is how many idle connections a transport keeps, unless it is told otherwise.
-	defaultMaxIdle = 512
+	// DefaultMaxIdle is how many idle connections a transport keeps, unless it is told otherwise.
+	DefaultMaxIdle = 512
 	maxHeaderBytes = 256 << 10
 	// streamBuffer is how much of an HTTP/2 reply may arrive before it is read, and so before it has room.
 	streamBuffer = 256 << 10
@@ -26,22 +24,19 @@ const (
 	pingAfter = 30 * time.Second
 )
 
-// errNotSent marks a failure of a request that cannot have reached the server.
-var errNotSent = errors.New("nothing was sent")
-
-func unsent(err error) error { return fmt.Errorf("%w: %w", errNotSent, err) }
-
-// transport is an http.Transport that dials through a guard, never sends a POST or PATCH twice,
-// and wraps errNotSent in the error of a request that cannot have arrived.
+// Transport is an http.Transport that dials through a guard, never sends a POST or PATCH twice,
+// and wraps ErrNotSent in the error of a request that cannot have arrived.
 // It knows no proxy, since the guard would check the proxy's address and not the host's.
-type transport struct {
-	guard guard
-	tls   *tls.Config
-	http  *http.Transport
+type Transport struct {
+	guard Guard
+	// TLS is cloned for each connection.
+	TLS  *tls.Config
+	http *http.Transport
 }
 
-func newTransport(g guard, maxIdle int) *transport {
-	t := &transport{guard: g, tls: &tls.Config{NextProtos: []string{"h2", "http/1.1"}}}
+// NewTransport returns a Transport that keeps up to maxIdle connections for later requests.
+func NewTransport(g Guard, maxIdle int) *Transport {
+	t := &Transport{guard: g, TLS: &tls.Config{NextProtos: []string{"h2", "http/1.1"}}}
 	t.http = &http.Transport{
 		DialContext:            t.dialPlain,
 		DialTLSContext:         t.dialTLS,
@@ -57,9 +52,9 @@ func newTransport(g guard, maxIdle int) *transport {
 }
 
 // RoundTrip implements http.RoundTripper. A request with a body needs GetBody.
-func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if !isWellFormed(req) {
-		return nil, errInvalidRequest
+		return nil, ErrMalformed
 	}
 	for {
 		// Each further turn has used up an idle connection, so the loop ends.
@@ -73,14 +68,19 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 // isWellFormed finds what net/http would refuse, or send changed.
 func isWellFormed(req *http.Request) bool {
 	for name, values := range req.Header {
-		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool { return !httpguts.ValidHeaderFieldValue(v) }) {
+		if !httpguts.ValidHeaderFieldName(name) {
 			return false
+		}
+		for _, value := range values {
+			if !httpguts.ValidHeaderFieldValue(value) {
+				return false
+			}
 		}
 	}
 	return httpguts.ValidHeaderFieldName(req.Method) && httpguts.ValidHostHeader(req.Host)
 }
 
-func (t *transport) dialPlain(ctx context.Context, _, hostPort string) (net.Conn, error) {
+func (t *Transport) dialPlain(ctx context.Context, _, hostPort string) (net.Conn, error) {
 	ctx, cancel := connecting(ctx)
 	defer cancel()
 	socket, err := t.guard.dial(ctx, hostPort)
@@ -90,14 +90,14 @@ func (t *transport) dialPlain(ctx context.Context, _, hostPort string) (net.Conn
 	return &http1Conn{Conn: socket}, nil
 }
 
-func (t *transport) dialTLS(ctx context.Context, _, hostPort string) (net.Conn, error) {
+func (t *Transport) dialTLS(ctx context.Context, _, hostPort string) (net.Conn, error) {
 	ctx, cancel := connecting(ctx)
 	defer cancel()
 	socket, err := t.guard.dial(ctx, hostPort)
 	if err != nil {
 		return nil, err
 	}
-	config := t.tls.Clone()
+	config := t.TLS.Clone()
 	config.ServerName, _, _ = net.SplitHostPort(hostPort) // the guard has split it already
 	secure := tls.Client(socket, config)
 	if err := secure.HandshakeContext(ctx); err != nil {

@@ -56,7 +56,8 @@ func emitEverything(t *testing.T) emitted {
 			t.Fatalf("cannot read %s", text)
 		}
 		for name, value := range fields {
-			e.fields[name], e.values[fmt.Sprint(name, " ", value)] = true, true
+			e.fields[name] = true
+			e.values[fmt.Sprint(name, " ", value)] = true
 		}
 		directive := line.AWS.CloudWatchMetrics[0]
 		for _, metric := range directive.Metrics {
@@ -100,7 +101,9 @@ type monitor struct {
 func deployMonitors(t *testing.T) map[string]monitor {
 	t.Helper()
 	template := parse(t, "monitoring.yaml")
-	monitors, parameters, creators := map[string]monitor{}, map[string]string{}, map[string]cfn.Creator{}
+	monitors := map[string]monitor{}
+	parameters := map[string]string{}
+	creators := map[string]cfn.Creator{}
 	for name := range template.Parameters {
 		parameters[name] = name
 	}
@@ -138,7 +141,8 @@ func readDashboard(t *testing.T, body string) (series, queries, alarms []string)
 		t.Fatal(err)
 	}
 	for _, widget := range dashboard.Widgets {
-		queries, alarms = append(queries, widget.Properties.Query), append(alarms, widget.Properties.Alarms...)
+		queries = append(queries, widget.Properties.Query)
+		alarms = append(alarms, widget.Properties.Alarms...)
 		for _, row := range widget.Properties.Metrics {
 			var words []string
 			for _, cell := range row {

@@ -4,7 +4,6 @@
 package rig
 
 import (
-	"bide/internal/base/times"
 	"context"
 	"fmt"
 	"os"
@@ -15,6 +14,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"bide/internal/base/times"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"

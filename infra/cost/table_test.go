@@ -21,7 +21,9 @@ func TestCallsAreBilledByDynamoDBsRules(t *testing.T) {
 	sized := func(bytes int, more string) string {
 		return fmt.Sprintf(`{"Item":{%s,"v":{"S":%q}%s}}`, key, strings.Repeat("x", bytes-len("pkpsksv")), more)
 	}
-	own, a, b := partition{key: "p"}, partition{"list0", "a"}, partition{"list0", "b"}
+	own := partition{key: "p"}
+	a := partition{"list0", "a"}
+	b := partition{"list0", "b"}
 	for _, c := range []struct {
 		rule, operation, body string
 		refused               bool
@@ -45,7 +47,8 @@ func TestCallsAreBilledByDynamoDBsRules(t *testing.T) {
 		}
 	}
 	clear(table.used)
-	if table.endRetention("p"); !maps.Equal(table.used, map[partition]units{own: {write: 1}, b: {write: 1}}) {
+	table.endRetention("p")
+	if !maps.Equal(table.used, map[partition]units{own: {write: 1}, b: {write: 1}}) {
 		t.Errorf("deleting an item without a TTL: got %v", table.used)
 	}
 }
@@ -55,7 +58,8 @@ func TestAPayloadHasItsSizeAndDoesNotCompressToHalf(t *testing.T) {
 	var deflated bytes.Buffer
 	deflater, _ := flate.NewWriter(&deflated, flate.BestCompression)
 	_, err := deflater.Write(order)
-	if err = errors.Join(err, deflater.Close()); err != nil || len(order) != payloadBytes || deflated.Len() < payloadBytes/2 {
+	err = errors.Join(err, deflater.Close())
+	if err != nil || len(order) != payloadBytes || deflated.Len() < payloadBytes/2 {
 		t.Errorf("%d bytes compress to %d; error %v", len(order), deflated.Len(), err)
 	}
 	t.Logf("%d bytes compress to %d", len(order), deflated.Len())

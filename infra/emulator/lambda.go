@@ -1,7 +1,6 @@
 package emulator
 
 import (
-	"bide/internal/base/times"
 	"cmp"
 	"context"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"bide/internal/base/times"
 )
 
 // Lambda's limits on an event.

@@ -1,12 +1,13 @@
 package emulator
 
 import (
-	"bide/internal/base/times"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
 	"time"
+
+	"bide/internal/base/times"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/scheduler"

@@ -50,7 +50,8 @@ func TestTheSweepFiresEachMinuteAndAOneTimeScheduleOnce(t *testing.T) {
 		for len(inputs) > 0 {
 			got = append(got, <-inputs)
 		}
-		if slices.Sort(got); err != nil || !slices.Equal(got, want) {
+		slices.Sort(got)
+		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("at %s it fired %q, want %q; error %v", now, got, want, err)
 		}
 		now = now.Add(30 * time.Second)

@@ -44,7 +44,9 @@ func TestSharesThatHoardLeaveRoomForASmallOne(t *testing.T) {
 
 func TestSharesAreServedInTurn(t *testing.T) {
 	p := NewPool(100, 0)
-	first, second, other := p.Claim("a"), p.Claim("a"), p.Claim("b")
+	first := p.Claim("a")
+	second := p.Claim("a")
+	other := p.Claim("b")
 	holder := p.Claim("c")
 	holder.Ask(1000)
 	waits := []<-chan struct{}{first.Ask(1000), other.Ask(1000)}

@@ -63,7 +63,9 @@ func quotientOf(x, y *big.Rat) *big.Rat {
 func TestNumbersAgreeWithExactFractions(t *testing.T) {
 	random := rand.New(rand.NewPCG(12, 3))
 	for range 400 {
-		first, second, places := randomLiteral(random), randomLiteral(random), random.IntN(12)
+		first := randomLiteral(random)
+		second := randomLiteral(random)
+		places := random.IntN(12)
 		x, y := rat(first), rat(second)
 		sum := new(big.Rat).Add(x, y)
 		wants := map[string]*big.Rat{

@@ -69,11 +69,13 @@ func drawObject(t *rapid.T, depth int) object {
 	for _, key := range []string{"a", "b"} {
 		items := make([]any, rapid.IntRange(0, 3).Draw(t, "items"))
 		for i := range items {
-			if items[i] = rapid.IntRange(0, 1).Draw(t, "leaf"); depth > 1 && rapid.IntRange(0, 3).Draw(t, "kind") < 3 {
+			items[i] = rapid.IntRange(0, 1).Draw(t, "leaf")
+			if depth > 1 && rapid.IntRange(0, 3).Draw(t, "kind") < 3 {
 				items[i] = drawObject(t, depth-1)
 			}
 		}
-		if drawn[key] = items; len(items) == 1 {
+		drawn[key] = items
+		if len(items) == 1 {
 			drawn[key] = items[0]
 		}
 	}
@@ -89,7 +91,8 @@ func TestMatchingAgreesWithASearchOfEveryChoiceOfItems(t *testing.T) {
 		var wanted []leaf
 		for name, want := range wishes.Example(seed + 1) {
 			wanted = append(wanted, leaf{name: "." + name, value: want})
-			if source[name] = []any{want}; want == nil {
+			source[name] = []any{want}
+			if want == nil {
 				source[name] = []any{object{"exists": false}}
 			}
 		}

@@ -132,7 +132,9 @@ func TestAnswersAgreeWithReadingTheClock(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 4))
 		for range 300 {
 			start := at(t, c, []string{"2027-03-25", "2027-10-28", "2027-12-28"}[random.IntN(3)]).Add(time.Duration(random.IntN(700)) * step)
-			opens, end, open := start, start, time.Duration(random.IntN(200))*step
+			opens := start
+			end := start
+			open := time.Duration(random.IntN(200)) * step
 			for !isOpen(opens) {
 				opens = opens.Add(step)
 			}

@@ -32,7 +32,8 @@ func TestOtherSpellingsMeanTheSame(t *testing.T) {
 		"*/60 22-2 * * *":            "0 0-2,22,23 * * *",
 	} {
 		got, want := *mustParse(t, text), *mustParse(t, plain)
-		if got.text = want.text; got != want {
+		got.text = want.text
+		if got != want {
 			t.Errorf("%q is %+v, but %q is %+v", text, got, plain, want)
 		}
 	}

@@ -48,7 +48,9 @@ func TestTimesFollowInOrderBothWays(t *testing.T) {
 		{"a weekday fires where the date never comes", "0 0 30 2 mon", "UTC", "2027-01-01", []string{"2027-02-01", "2027-02-08"}},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			cron, zone, at := mustParse(t, c.cron), mustZone(t, c.zone), utc(t, c.after)
+			cron := mustParse(t, c.cron)
+			zone := mustZone(t, c.zone)
+			at := utc(t, c.after)
 			for i, text := range c.want {
 				next := cron.Next(at, zone)
 				if !next.Equal(utc(t, text)) {

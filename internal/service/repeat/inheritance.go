@@ -98,7 +98,7 @@ func (h heritage) addHistory(ctx context.Context, callersActed time.Time) (acted
 	acted = callersActed
 	// These have when time alone decided a wait, or a race.
 	timeouts, timerWins := map[string]time.Time{}, map[string]time.Time{}
-	err = ledger.Entries(ctx, h.preparer.DB.Store, h.run.ID, 0, -1, state.Renamings.Before(func(_ int, e *engine.Entry) error {
+	err = ledger.Entries(ctx, h.preparer.DB.Store, h.run.ID, 0, ledger.ToEnd, state.Renamings.Before(func(_ int, e *engine.Entry) error {
 		for i := range e.Lines {
 			line := &e.Lines[i]
 			if !line.Status.Ended() {

@@ -72,8 +72,8 @@ func (t *timeline) fits(field string, data json.RawMessage) bool {
 	return true
 }
 
-// unlogged says why the run, or a step inside a loop, has no data to show. It is empty if it may have.
-func (t *timeline) unlogged(inLoop bool) string {
+// unlogged says why the run has no data to show. It is empty if it may have.
+func (t *timeline) unlogged() string {
 	switch {
 	case t.Logs == workflow.LogsNever && t.Source == apitypes.FromCall:
 		return "Not logged: the log level of this workflow, or of the one that called it, keeps no data."
@@ -81,10 +81,16 @@ func (t *timeline) unlogged(inLoop bool) string {
 		return "Not logged: the log level was never."
 	case t.Logs == workflow.LogsOnError && t.Status == engine.Succeeded:
 		return "Not logged: the log level was on-error, and the run succeeded."
-	case t.Logs == workflow.LogsTopLevel && inLoop:
-		return "Not logged: the log level was top-level, which keeps nothing from inside a loop."
 	}
 	return ""
+}
+
+// unloggedStep is unlogged for one step.
+func (t *timeline) unloggedStep(step row) string {
+	if t.Logs == workflow.LogsTopLevel && step.indices != "" {
+		return "Not logged: the log level was top-level, which keeps nothing from inside a loop."
+	}
+	return t.unlogged()
 }
 
 // row is a step on the timeline.

@@ -499,7 +499,7 @@ func stepDetails(t *timeline, step row) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if why := t.unlogged(step.indices != ""); why != "" {
+			if why := t.unloggedStep(step); why != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<p class=\"muted\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -21,6 +21,10 @@ import (
 // runs that the event starts.
 const DepthResource = "bide:depth:"
 
+// KeyResource begins the entry that gives the step's idempotency key. EventBridge gives
+// each put a new id, so only this shows that two events are attempts of one step.
+const KeyResource = "bide:key:"
+
 var emitKeys = syntax.Keys{
 	{Name: "source", Type: syntax.Text{}, Required: true, Help: `Who sends it. It may not begin with "aws.".`, Example: "shop.orders"},
 	{Name: "detail_type", Type: syntax.Text{}, Required: true, Help: "What kind of event it is.", Example: "Order placed"},
@@ -141,7 +145,7 @@ func (t *emitTask) Call(s expression.Scope, origin Origin) (Call, error) {
 	if call.Detail, err = value.Encode(detail); err != nil {
 		return nil, err
 	}
-	size := len(call.Source) + len(call.DetailType) + len(call.Detail) + len(call.Resource)
+	size := len(call.Source) + len(call.DetailType) + len(call.Detail) + len(call.Resource) + len(KeyResource) + len(call.Key)
 	return call, within("the event", size, maxAWSMessage-1, "bytes")
 }
 

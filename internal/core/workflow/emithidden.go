@@ -23,4 +23,6 @@ func (c *EmitCall) MarkCredentials(masker *mask.Masker) {
 }
 
 // Resources returns the event's resources.
-func (c *EmitCall) Resources() []string { return append([]string{c.Resource}, c.hidden...) }
+func (c *EmitCall) Resources() []string {
+	return append([]string{c.Resource, KeyResource + c.Key}, c.hidden...)
+}

@@ -213,7 +213,7 @@ func TestLocallyAnEventGoesToBidesOwnBusWithItsDepthAndAStableID(t *testing.T) {
 	call := callOf(t, `emit: {source: shop, detail_type: Order paid, detail: {id: "$X"}}`, data{"x": 7})
 	expectEqual(t, output(t, e.Perform(t.Context(), call)), object{"event_id": "key-1"})
 	expectEqual(t, got, object{
-		"version": "0", "id": "key-1", "time": "2027-03-01T09:00:00Z", "resources": []any{"bide:depth:3"},
+		"version": "0", "id": "key-1", "time": "2027-03-01T09:00:00Z", "resources": []any{"bide:depth:3", "bide:key:key-1"},
 		"source": "shop", "detail-type": "Order paid", "detail": object{"id": 7},
 	})
 	err = errors.New("the disk is full")

@@ -97,7 +97,7 @@ func TestAnEventReachesTheStacksBusWithItsDepth(t *testing.T) {
 	sent := output(t, e.Perform(t.Context(), callOf(t, `emit: {source: shop, detail_type: Order paid, detail: {id: a7}}`, nil)))
 	got := onlyBody(t, receive())
 	expectEqual(t, []any{got["id"], got["detail-type"], got["detail"], got["resources"]},
-		[]any{sent["event_id"], "Order paid", object{"id": "a7"}, []any{"bide:depth:3"}})
+		[]any{sent["event_id"], "Order paid", object{"id": "a7"}, []any{"bide:depth:3", "bide:key:key-1"}})
 }
 
 func TestSESTakesMailFromAVerifiedSender(t *testing.T) {

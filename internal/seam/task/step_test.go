@@ -148,7 +148,7 @@ func TestEachLimitHoldsAtItsBoundAndRefusesOnePast(t *testing.T) {
 		{`sns: {topic: t, message: "$X"}`, of("a"), 1 << 20},
 		{`sns: {topic: t, message: m, subject: "$X"}`, of("ü"), 99},
 		{`emit: {source: s, detail_type: "$X"}`, of("a"), 128},
-		{`emit: {source: s, detail_type: t, detail: {a: "$X"}}`, of("a"), 1<<20 - 1 - len(`st{"a":""}bide:depth:3`)},
+		{`emit: {source: s, detail_type: t, detail: {a: "$X"}}`, of("a"), 1<<20 - 1 - len(`st{"a":""}bide:depth:3bide:key:key-1`)},
 	} {
 		if _, err := pipe(t, c.step, data{"x": c.x(c.bound)}); err != nil {
 			t.Errorf("%s at the bound: %v", c.step, err)

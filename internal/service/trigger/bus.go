@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -134,8 +135,8 @@ func (bus Bus) admitAll(ctx context.Context, event map[string]any) ([]string, er
 	return runs, nil
 }
 
-// requestFor reads what an emit step says in an event's resources: the depth of the runs that it
-// starts, and where credentials stand. Those last are for Bide alone, so the run does not get them.
+// requestFor reads what an emit step says in an event's resources: the depth of the runs that it starts,
+// its key, and where credentials stand. The last two are for Bide alone, so the run does not get them.
 func requestFor(event map[string]any) admission.Request {
 	request := admission.Request{Source: apitypes.FromEvent, SendersID: true, AuditAs: "bus.send"}
 	request.DeliveryID, _ = event["id"].(string)
@@ -148,6 +149,10 @@ func requestFor(event map[string]any) admission.Request {
 		text, _ := resource.(string)
 		if list, found := strings.CutPrefix(text, workflow.HiddenResource); found {
 			positions = append(positions, strings.Split(list, ",")...)
+			continue
+		}
+		if key, found := strings.CutPrefix(text, workflow.KeyResource); found {
+			request.DeliveryID = cmp.Or(key, request.DeliveryID)
 			continue
 		}
 		if digits, found := strings.CutPrefix(text, workflow.DepthResource); found {

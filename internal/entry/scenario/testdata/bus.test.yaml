@@ -55,3 +55,11 @@ timeline:
   - {at: 0s, run: {workflow: w}}
 expect:
   runs: [{status: succeeded}]
+---
+name: an emit step's event that was put twice makes one run, although EventBridge gave each put an id
+workflows: [{name: w, trigger: {event: {pattern: {source: [shop]}}}, steps: [{id: a, set: 1}]}]
+timeline:
+  - {at: 0s, bus: {id: a, source: shop, detail-type: t, detail: {}, resources: ["bide:depth:1", "bide:key:k1"]}}
+  - {at: 1m, bus: {id: b, source: shop, detail-type: t, detail: {}, resources: ["bide:depth:1", "bide:key:k1"]}}
+  - {at: 2m, bus: {id: c, source: shop, detail-type: t, detail: {}, resources: ["bide:depth:1", "bide:key:k2"]}}
+expect: {runs: [{trigger: {event: {id: a, resources: ["bide:depth:1"]}}}, {trigger: {event: {id: c}}}]}

@@ -22,6 +22,9 @@
 //		run.Resolve(op, commit.Do(op))
 //	}
 //	changes := run.Take(snapshot)
+//	if err := run.Err(); err != nil {
+//		return err
+//	}
 //	// Store the commit with changes.Pages and changes.Entry. Only then make changes.Start.
 //
 // The caller goes round again while [Run.Busy], and waits for outcomes or [Run.NextTimer] while

@@ -49,7 +49,7 @@ type PathPast struct {
 }
 
 // PastLayout must be raised whenever PathPast, or how it is worked out, changes, since an archive may store it.
-const PastLayout = 1
+const PastLayout = 2
 
 // At returns the past of a path.
 func (e *Earlier) At(path string) PathPast {

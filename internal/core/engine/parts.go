@@ -136,7 +136,7 @@ func (p *parts) connectSteps(state *State) {
 	}
 
 	p.runtime = runtimeLimit{workflow: env.Workflow, state: state, settler: &p.settler}
-	p.upgrade = gateUpgrade{workflow: env.Workflow, state: state, draft: &p.draft, reader: &p.reader, failed: &p.failed}
+	p.upgrade = gateUpgrade{workflow: env.Workflow, state: state, draft: &p.draft, reader: &p.reader, settler: &p.settler, failed: &p.failed}
 	p.walker = walker{
 		tree: &p.tree, settler: &p.settler, blame: &p.blame, starter: &p.starter, instants: &p.instants, tasks: &p.tasks,
 		timeWaits: &p.timeWaits, watches: &p.watches, storeOps: &p.storeOps, loops: &p.loops, containers: &p.containers,

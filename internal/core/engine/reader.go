@@ -13,7 +13,7 @@ import (
 )
 
 // firstError keeps the first error of the archive or the room. Such an error is no fault of the step
-// that meets it. The step may fail in memory, but Advance returns the error, and so that is never stored.
+// that meets it. The step may fail in memory, but Advance and Err return the error, and so that is never stored.
 type firstError struct{ err error }
 
 func (f *firstError) keep(err error) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bide/internal/base/mask"
+	"bide/internal/core/engine/idempotency"
 )
 
 // Run is a run in a worker's hands. After an error it must be loaded anew.
@@ -27,6 +28,27 @@ func Load(env Env, state *State, now time.Time) *Run {
 func (r *Run) Start() {
 	r.state.Totals.KnowsGates = true
 	r.tree.openRoot()
+}
+
+// StartAgain is Start for a run that the first release may have started already. If a run began with
+// a task that has no `if`, that release made the attempt before the start was durable, and a crash left no sign of it.
+func (r *Run) StartAgain() {
+	r.Start()
+	root := r.state.Branches[0]
+	if root.atEnd() || !root.atTask() || root.step().If.Expression != nil {
+		return
+	}
+	r.walker.move(root)
+	if root.Open != nil {
+		root.Open.Key = new(r.keyring.use(root).After(idempotency.MayHaveActed))
+	}
+}
+
+// FailedGateBefore returns the id of a gate that a run stored before gates were has gone past, to the
+// open step at path, or "". The next Advance would cut that step off. The caller must drop the run afterwards.
+func (r *Run) FailedGateBefore(path string) (string, error) {
+	gate := r.upgrade.gateBefore(r.tree.at(path))
+	return gate, r.failed.err
 }
 
 // Cancel ends the run at once.
@@ -80,7 +102,7 @@ func (r *Run) FollowCalendars() {
 // The caller gives the result of that to Resolve, or else drops it, and is then given it again.
 // Its error is the first that the archive or the room has returned, in this call or in any other since Load.
 func (r *Run) Advance() (*StoreOp, error) {
-	r.upgrade.findShutGates()
+	r.upgrade.apply()
 	r.runtime.enforce()
 	for r.state.Totals.Ending == nil && r.failed.err == nil && !r.draft.full() {
 		b := r.schedule.nextReady()
@@ -113,6 +135,10 @@ func (r *Run) Take(snapshot bool) Changes {
 	}
 	return r.draft.take()
 }
+
+// Err returns the error that Advance would. The caller must ask after Take, and store nothing unless it is nil,
+// since any call may have read the archive, and what it decided without its credentials is not masked.
+func (r *Run) Err() error { return r.failed.err }
 
 // Replied says whether the next Take has a Reply.
 func (r *Run) Replied() bool { return r.draft.reply != nil }

@@ -46,6 +46,7 @@ type Totals struct {
 	// ResumedAt is the length that the journal had when the run was last resumed.
 	ResumedAt int `cbor:"9,keyasint,omitempty"`
 	// KnowsGates is false in a state that was stored before gates were, whose shut ones only the journal shows.
+	// The caller sets it in a new run.
 	KnowsGates bool `cbor:"10,keyasint,omitempty"`
 }
 

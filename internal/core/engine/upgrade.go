@@ -18,14 +18,82 @@ type gateUpgrade struct {
 	state    *State
 	draft    *draft
 	reader   *reader
+	settler  *settler
 	failed   *firstError
 }
 
-// findShutGates reads the journal of such a run, once.
-func (u *gateUpgrade) findShutGates() {
-	if u.state.Totals.KnowsGates || len(u.state.Branches) == 0 {
+func (u *gateUpgrade) needed() bool { return !u.state.Totals.KnowsGates && len(u.state.Branches) > 0 }
+
+// apply shuts the gates of such a run, once, and ends the steps that it has begun behind them.
+func (u *gateUpgrade) apply() {
+	if !u.needed() {
 		return
 	}
+	u.findShutGates()
+	// A branch comes before those inside it, which go with its step.
+	for _, b := range slices.Clone(u.state.Branches) {
+		if _, open := u.state.find(b.ID); open {
+			u.endIfBehindGate(b)
+		}
+	}
+}
+
+// endIfBehindGate keeps the key of what it cuts off, and a resume takes that up again.
+func (u *gateUpgrade) endIfBehindGate(b *Branch) {
+	switch {
+	case u.shutBeforeStep(b) != nil:
+		u.settler.cancelInside(b)
+		u.settler.blockInside(b)
+		u.settler.cutOff(b)
+	case shutBeforePass(b) != nil:
+		fault := b.container().Fault
+		u.settler.cancelInside(b)
+		u.settler.failFor(b, fault, verdict{failure: innerFailure(fault)})
+	}
+}
+
+// shutBeforeStep returns the gate that the branch's open step lies behind and does not handle, or nil.
+func (u *gateUpgrade) shutBeforeStep(b *Branch) *Shut {
+	if b.Open == nil || b.Shut == nil || b.Shut.handledBy(b.step().If) {
+		return nil
+	}
+	if choice, hasCases := b.step().Action.(*workflow.Branch); hasCases {
+		handles := func(inner *Branch) bool { return inner.parent == b && b.Shut.handledBy(choice.Cases[inner.index()].If) }
+		if slices.ContainsFunc(u.state.Branches, handles) {
+			return nil
+		}
+	}
+	return b.Shut
+}
+
+// shutBeforePass returns the gate in an earlier pass of the branch's loop that the present pass lies behind, or nil.
+func shutBeforePass(b *Branch) *Shut {
+	container := b.container()
+	if container == nil || container.Shut == nil {
+		return nil
+	}
+	loop, isLoop := b.step().Action.(*workflow.Loop)
+	if !isLoop || loop.Over != nil || container.Shut.handledBy(loop.Until) {
+		return nil
+	}
+	return container.Shut
+}
+
+// gateBefore returns the id of the gate for which apply would end the branch's open step, or "".
+func (u *gateUpgrade) gateBefore(b *Branch) string {
+	if !u.needed() {
+		return ""
+	}
+	u.findShutGates()
+	for ; b != nil; b = b.parent {
+		if shut := cmp.Or(u.shutBeforeStep(b), shutBeforePass(b)); shut != nil {
+			return shut.Gate
+		}
+	}
+	return ""
+}
+
+func (u *gateUpgrade) findShutGates() {
 	paths, err := u.undeliveredPaths()
 	if err != nil {
 		u.failed.keep(err)
@@ -117,10 +185,13 @@ func (e *Earlier) inferKey(line *Line) {
 	e.Steps[line.Path] = step
 }
 
+// codesAfterRedirect are those of failures that say nothing was done, but that a request could meet after its own URL had
+// acted and answered 303. Neither a redirect left a trace, nor a crash, after which a 409 answers the attempt that is made again.
+var codesAfterRedirect = []string{"http_status", "no_connection", "bad_certificate", "address_refused"}
+
 // inferReach returns how far an attempt got, by its cause, which is nil if it did not fail.
-// A crash left no trace, so a 409 may be the answer to an attempt that was made again.
 func inferReach(cause *Cause) idempotency.Reach {
-	if cause == nil || cause.Status == statusConflict {
+	if cause == nil || slices.Contains(codesAfterRedirect, cause.Code) {
 		return idempotency.MayHaveActed
 	}
 	return idempotency.ReachOf(cause.Code, cause.Status)

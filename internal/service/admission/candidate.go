@@ -42,6 +42,7 @@ func (a *Admitter) newCandidate(ctx context.Context, b *txn.Batch, r Request) (*
 		AnswerBy:    r.AnswerBy,
 	}
 	run.State.Totals.Depth = r.Depth
+	run.State.Totals.KnowsGates = true
 	if r.Caller != nil {
 		run.AwaitedAt = r.Caller.Path
 	}

@@ -45,6 +45,9 @@ func (r *loadedRun) needsCheckpoint() bool {
 func (r *loadedRun) commit(ctx context.Context, kind commitKind, now time.Time) ([]*engine.Attempt, error) {
 	withHeader := kind != stepCommit
 	changes := r.machine.Take(withHeader)
+	if err := r.machine.Err(); err != nil {
+		return nil, err
+	}
 	r.addReply(changes.Reply, now)
 	r.addJournal(changes, kind)
 

@@ -132,12 +132,17 @@ func (r *loadedRun) startOrCancel(ctx context.Context, now time.Time) error {
 		r.machine.Abort(engine.TimedOut, fault)
 	}
 	if !header.State.Started() && header.Cancel == "" {
+		start := r.machine.Start
+		if mayHaveLostItsStart(header) {
+			start = r.machine.StartAgain
+		}
 		cleared, err := r.Admitter.Pass(ctx, &r.batch, header, r.definition, r.version, now)
 		if err != nil {
 			return err
 		}
 		if cleared {
-			r.start(now)
+			r.noteStart(now)
+			start()
 		}
 	}
 	if header.Cancel != "" && header.State.Totals.Ending == nil {
@@ -146,15 +151,14 @@ func (r *loadedRun) startOrCancel(ctx context.Context, now time.Time) error {
 	return nil
 }
 
-// start begins the run's steps, for the first time or after a resume.
-func (r *loadedRun) start(now time.Time) {
+// noteStart is for a run whose steps begin, for the first time or after a resume.
+func (r *loadedRun) noteStart(now time.Time) {
 	header := r.header
 	if header.StartedAt.IsZero() && header.Source == apitypes.FromCall && header.Family.Joined != "" {
 		// A child that was queued comes after those that ran meanwhile, and must not get their events.
 		header.Family.Joined = r.DB.IDs.New(now)
 	}
 	header.StartedAt = cmp.Or(header.StartedAt, now)
-	r.machine.Start()
 }
 
 // conclude ends a run whose engine has come to its ending, and says whether its outbox has anything in it.

@@ -201,6 +201,9 @@ func (w *Work) advance(ctx context.Context, now time.Time) (Plan, error) {
 		run.machine.Poke(path)
 	}
 	run.header.News = nil
+	if err := w.workers.cancelIfBehindGate(ctx, run.header, now); err != nil {
+		return Plan{}, err
+	}
 	if err := run.startOrCancel(ctx, now); err != nil {
 		return Plan{}, err
 	}

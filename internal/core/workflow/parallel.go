@@ -36,7 +36,7 @@ var parallelStep = &StepKind{
 }
 
 func summarizeParallel(n document.Node) string {
-	if first := n.At("first"); first.IsBool() && first.Bool(false) {
+	if first := n.At("first"); first.IsBool() && first.Flag() {
 		return fmt.Sprintf("First of %d to succeed wins", n.At("branches").Len())
 	}
 	return fmt.Sprintf("Run %d side by side", n.At("branches").Len())

@@ -27,7 +27,7 @@ type ManualRetry struct {
 func readManualRetry(in reading, s *Settings) {
 	switch n := in.node; {
 	case n.IsBool():
-		s.ManualRetry.Never = !n.Bool(true)
+		s.ManualRetry.Never = !n.Flag()
 	case n.Is("never"):
 		s.ManualRetry.Never = true
 	case !n.Is("allow"):

@@ -55,7 +55,7 @@ func compileRetry(n document.Node, fallback Retry) Retry {
 	switch {
 	case !n.Present():
 		return fallback
-	case n.Is("never") || n.Is("none") || n.IsBool() && !n.Bool(false):
+	case n.Is("never") || n.Is("none") || n.IsBool() && !n.Flag():
 		return Retry{}
 	case n.IsBool():
 		n.Errorf("%s must be a period such as 15m, never, or {count, interval}", n.Name)

@@ -36,7 +36,8 @@ func StandIn(name, source, flaw string) *Workflow {
 func partOf[T any](source, key string, compile func(document.Node) T) T {
 	root, ok := document.Stored("", source).Parse(MaxDocumentSize)
 	if ok {
-		if part := compile(root.At(key)); !root.Failed() {
+		part := compile(root.At(key))
+		if !root.Failed() {
 			return part
 		}
 	}

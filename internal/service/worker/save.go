@@ -15,7 +15,8 @@ import (
 
 // save decides whether the worker ends the run, keeps it, parks it or hands it over, and commits.
 func (w *Work) save(ctx context.Context, now time.Time) (Plan, error) {
-	run, header, machine := w.run, w.run.header, w.run.machine
+	run := w.run
+	header, machine := run.header, run.machine
 	heldLease := w.lease.held(header)
 	didEffects, err := outbox{run}.addStepEffects(ctx, now)
 	if err != nil {

@@ -23,7 +23,8 @@ type Workflows struct{ client *Client }
 // Apply stores a workflow, unless it was edited elsewhere since it was last applied.
 func (api Workflows) Apply(ctx context.Context, w *workflow.Workflow, o ApplyOptions) (apitypes.Applied, error) {
 	r := to(http.MethodPut, "workflows", w.Name).sending([]byte(w.Source))
-	return call[apitypes.Applied](ctx, api.client, r.with("held", string(o.Held)).withFlag("apply", true).withFlag("dry_run", o.DryRun).withFlag("force", o.Force))
+	r = r.with("apply", "true").with("held", string(o.Held)).withFlag("dry_run", o.DryRun).withFlag("force", o.Force)
+	return call[apitypes.Applied](ctx, api.client, r)
 }
 
 // List lists workflows by name.

@@ -70,7 +70,8 @@ func (w *watcher) observe(run string, line engine.Line) {
 	}
 	definition := w.workflows[w.names[run]]
 	w.tell(run, definition, line.At, line.Path+" "+outcome(line))
-	if id, _ := engine.SplitPath(line.Path); line.Status == engine.Waiting {
+	if line.Status == engine.Waiting {
+		id, _ := engine.SplitPath(line.Path)
 		w.offerCallback(run, line.Path, definition.ByID[id])
 	}
 	select {

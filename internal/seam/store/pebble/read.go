@@ -2,6 +2,7 @@ package pebble
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 
@@ -135,11 +136,7 @@ func (s *Store) walk(from, below []byte, use func(*pebble.Iterator) error) (err 
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if failure := it.Close(); err == nil {
-			err = failure
-		}
-	}()
+	defer func() { err = cmp.Or(err, it.Close()) }()
 	return use(it)
 }
 

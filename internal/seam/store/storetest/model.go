@@ -52,7 +52,8 @@ func (m *model) someWrite(k store.Key) store.Write {
 		// A group is named for a sort key, so it holds at most one item of a partition.
 		w.Groups[i] = pick(m, "", "x"+k.Sort, "y"+k.Sort)
 	}
-	if current := m.items[k].Version; m.random.IntN(2) == 0 {
+	if m.random.IntN(2) == 0 {
+		current := m.items[k].Version
 		w = w.If(pick(m, current, current, current, current, store.Absent, 7))
 	}
 	return w

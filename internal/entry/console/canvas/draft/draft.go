@@ -58,7 +58,7 @@ func (d *Draft) Outline() *outline.Outline {
 // AutoConnect says whether a new step is joined to the workflow at once.
 func (d *Draft) AutoConnect() bool {
 	setting := d.node(document.Path{"settings", "auto_connect"})
-	return !setting.IsBool() || setting.Bool(true)
+	return !setting.IsBool() || setting.Flag()
 }
 
 // Lines returns the first and last line of a step or the trigger in the source, or zeros if it has none there.

@@ -16,6 +16,7 @@ type verdict struct {
 	// These go into the Line's fields of the same names.
 	blockedBy        string
 	child            string
+	called           Called
 	winner           int
 	staleRead        string
 	shut, behindGate bool
@@ -79,6 +80,7 @@ func (h *history) write(b *Branch, v verdict) (Result, any) {
 		Attempts:   b.Open.Attempts,
 		BlockedBy:  v.blockedBy,
 		Child:      v.child,
+		Called:     v.called,
 		Winner:     v.winner,
 		Shut:       v.shut,
 		BehindGate: v.behindGate,

@@ -54,6 +54,8 @@ type Line struct {
 	StaleRead string `cbor:"18,keyasint,omitempty"`
 	// TimedOut says that a wait succeeded by its timeout, which a log level may keep its output from showing.
 	TimedOut bool `cbor:"19,keyasint,omitempty"`
+	// Called is in the line with which a call begins to wait. A restart needs it once the child is past its retention.
+	Called Called `cbor:"21,keyasint,omitzero"`
 
 	// Input and Shown are the logs: masked JSON. Shown is the output, or the error if there is a Cause.
 	Input []byte `cbor:"11,keyasint,omitempty"`
@@ -62,6 +64,12 @@ type Line struct {
 	Kept []byte `cbor:"13,keyasint,omitempty"`
 	// Hidden lists the credentials and secrets that occur in Kept.
 	Hidden []string `cbor:"20,keyasint,omitempty"`
+}
+
+// Called names the version that a child runs.
+type Called struct {
+	Workflow string `cbor:"1,keyasint"`
+	Version  int    `cbor:"2,keyasint"`
 }
 
 // Heard names the event that a wait consumed. Both parts are the caller's, and hold no data.

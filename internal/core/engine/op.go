@@ -81,8 +81,9 @@ type LookOp struct {
 // OpResult is the answer to a StoreOp.
 type OpResult struct {
 	Outcome
-	// Child is the id of the run that a ChildOp has started or taken up.
-	Child string
+	// Child is the id of the run that a ChildOp has started or taken up, and ChildVersion its version.
+	Child        string
+	ChildVersion int
 	// Arrived says that the Outcome is that of an event, a callback or a child. For the first two the Output must be an object.
 	Arrived bool
 	// Heard names the event, if it is one.

@@ -117,6 +117,7 @@ func (o *storeOps) childStarted(op *StoreOp, result OpResult) {
 		o.settler.settle(b, verdict{status: Succeeded, input: op.input, output: result.Output, child: child})
 	default:
 		b.Open.Watch = &Watch{Subject: Subject{Kind: ChildSubject, Name: op.Child.Workflow, Key: child}}
-		o.settler.park(b, verdict{input: op.input, child: child})
+		called := Called{Workflow: op.Child.Workflow, Version: result.ChildVersion}
+		o.settler.park(b, verdict{input: op.input, child: child, called: called})
 	}
 }

@@ -101,10 +101,13 @@ func (h heritage) addHistory(ctx context.Context, callersActed time.Time) (acted
 	err = ledger.Entries(ctx, h.preparer.DB.Store, h.run.ID, 0, ledger.ToEnd, state.Renamings.Before(func(_ int, e *engine.Entry) error {
 		for i := range e.Lines {
 			line := &e.Lines[i]
+			name := state.FirstPath(line.Path)
+			if line.Called.Version != 0 {
+				h.addCalled(name, line.Called)
+			}
 			if !line.Status.Ended() {
 				continue
 			}
-			name := state.FirstPath(line.Path)
 			switch {
 			case line.EndsByTimeout():
 				timeouts[name] = line.At
@@ -135,6 +138,16 @@ func (h heritage) addHistory(ctx context.Context, callersActed time.Time) (acted
 		}
 	}
 	return acted, err
+}
+
+// addCalled hands on a child's version, which is all that is known of one that is past its retention.
+func (h heritage) addCalled(name string, called engine.Called) {
+	h.change(name, func(call *ledger.Handover) {
+		child := *cmp.Or(call.Child, &ledger.Inheritance{})
+		child.Workflow = called.Workflow
+		child.Version = called.Version
+		call.Child = &child
+	})
 }
 
 func (h heritage) addEnding(name string, line *engine.Line) {

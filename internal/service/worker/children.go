@@ -43,6 +43,7 @@ func (c children) start(ctx context.Context, op *engine.StoreOp) (engine.OpResul
 
 	request := admission.Request{
 		Definition:  d,
+		Version:     d.Version,
 		Source:      apitypes.FromCall,
 		Trigger:     map[string]any{"body": call.Input},
 		Credentials: c.run.machine.Masker().Found(call.Input),
@@ -65,7 +66,7 @@ func (c children) start(ctx context.Context, op *engine.StoreOp) (engine.OpResul
 	}
 	admitted, err := c.run.Admitter.Admit(ctx, &c.run.batch, request)
 	// A false `if` makes no run, and leaves nothing to wait for.
-	return engine.OpResult{Child: admitted.Run, Arrived: admitted.Run == ""}, err
+	return engine.OpResult{Child: admitted.Run, ChildVersion: request.Version, Arrived: admitted.Run == ""}, err
 }
 
 func (c children) caller(path string) *admission.Caller {
@@ -104,7 +105,7 @@ func (c children) takeUp(ctx context.Context, op *engine.StoreOp) (engine.OpResu
 	child.AwaitedAt = op.Path // the step may have been renamed since it called
 	child.Cancel = ""
 	runstate.Wake(&c.run.batch, child, c.now)
-	return engine.OpResult{Child: id}, nil
+	return engine.OpResult{Child: id, ChildVersion: child.Version}, nil
 }
 
 // resume resumes an ended child in the way that its parent was resumed.

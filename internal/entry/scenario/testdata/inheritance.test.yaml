@@ -185,3 +185,12 @@ timeline:
   - {at: 0s, run: {workflow: w}}
   - {at: 1h, event: {name: approved, key: "1"}}
 expect: {calls: [{at: 1h}]}
+---
+name: the child of a restart runs the version of one that is past its retention
+workflows:
+  - {name: kid, settings: {retention: 1d}, steps: [{id: charge, http: {method: POST, url: "https://x.test/pay"}}]}
+  - {name: w, settings: {restart: 1}, steps: [{id: c, call: {workflow: kid}}, {id: nap, wait: {for: 3d}}, {id: no, end: {status: failed}}]}
+timeline:
+  - {at: 0s, run: {workflow: w}}
+  - {at: 1h, apply: {name: kid, steps: [{id: take_payment, http: {method: POST, url: "https://x.test/pay"}}]}}
+expect: {calls: [{step: charge, headers: {idempotency-key: {same: k}}, times: 2}]}

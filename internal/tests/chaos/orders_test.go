@@ -19,6 +19,8 @@ type order struct {
 	// usedUp is, in a root, consumed for all the orders that it led to.
 	usedUp       map[string]int
 	calledBackAt map[string]time.Time
+	// timedOutIn has the first run in which each wait timed out.
+	timedOutIn map[string]string
 }
 
 // orderOf names a run's order by how it came about. Two reruns of one run get the same name, as do
@@ -40,6 +42,7 @@ func (x *witness) orderOf(id string) *order {
 	}
 	if x.orders[name] == nil {
 		o := &order{name: name, root: root, first: id, heard: map[string]int{}, consumed: map[string]int{}, usedUp: map[string]int{}, calledBackAt: map[string]time.Time{}}
+		o.timedOutIn = map[string]string{}
 		if root == nil {
 			o.root = o
 		}

@@ -62,7 +62,13 @@ func (x *witness) ended(id string, step *stepAccount, end engine.Line) {
 			news = end.At
 		}
 	}
+	timedOutIn := x.orderOf(id).timedOutIn
+	if wait.TimedOut && timedOutIn[end.Path] == "" {
+		timedOutIn[end.Path] = id
+	}
 	switch {
+	case wait.TimedOut && end.At.Equal(wait.began) && timedOutIn[end.Path] != id:
+		x.w.saw("timeout repeated in a restart")
 	case wait.TimedOut && end.At.Before(wait.deadline):
 		x.w.fail("step %s of run %s timed out at %s, before %s", end.Path, id, end.At, wait.deadline)
 	case wait.TimedOut && !news.IsZero() && (kind == "callback" || news.Before(wait.deadline)):
@@ -103,13 +109,14 @@ func (x *witness) eventFor(id, path string, wait waited) time.Time {
 	return events[next].storedAt
 }
 
-// passesOver says whether an event came before the run's first ancestor, or before a child and has been consumed by its kin.
+// passesOver says whether an event came before the run's first ancestor, or before a child started and has been consumed by its kin.
 func (x *witness) passesOver(id, key string, index int, event version) bool {
 	own := x.orderOf(id)
 	for x.runs[id].header.Source == apitypes.FromRestart {
 		id = x.runs[id].header.Parent
 	}
-	return event.id <= own.root.first || own != own.root && event.id <= id && index < own.root.usedUp[key]
+	started := max(id, x.runs[id].header.Family.Joined)
+	return event.id <= own.root.first || own != own.root && event.id <= started && index < own.root.usedUp[key]
 }
 
 // recordNews returns the first time at which the record ended the wait, or zero.

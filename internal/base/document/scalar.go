@@ -76,17 +76,25 @@ func (n Node) isTrue() bool { return n.Is("true") || n.Is("yes") || n.Is("on") }
 
 // Bool returns a true or false value, or fallback if there is none.
 func (n Node) Bool(fallback bool) bool {
+	if !n.checkBool() {
+		return fallback
+	}
+	return n.isTrue()
+}
+
+// checkBool is IsBool, but reports a value that is something else.
+func (n Node) checkBool() bool {
 	if n.IsBool() {
-		return n.isTrue()
+		return true
 	}
 	if text, ok := n.Text(); ok {
 		n.Errorf("%s is %q, but it must be true or false", n.subject(), text)
 	}
-	return fallback
+	return false
 }
 
 // Flag returns a true or false value that is false unless it is given.
-func (n Node) Flag() bool { return n.Bool(false) }
+func (n Node) Flag() bool { return n.checkBool() && n.isTrue() }
 
 // Int returns a whole number within the bounds, or fallback if there is none.
 func (n Node) Int(lowest, highest, fallback int) int {

@@ -55,6 +55,7 @@
 //     [Archive] is read only where an expression reaches it.
 //   - Nothing but a handler runs behind a gate that is shut. See [Shut].
 //   - A key is renewed only if every attempt under it was refused. See [KeyUse].
+//   - A restart keeps the winners of races, and the timeouts that were acted on. See [Precedent].
 //
 // # Where things are
 //

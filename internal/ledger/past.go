@@ -33,8 +33,9 @@ func PastPosition(path string) string {
 // Covers says whether the page answers for a position.
 func (p *PastPage) Covers(position string) bool { return p.After < position && position <= p.Last }
 
+// pastPrefix names all that the digest follows from. Two resumes can start at one place in the journal, and only the second rename steps.
 func (r *Run) pastPrefix() string {
-	return fmt.Sprintf("past/%d/%d/", engine.PastLayout, r.State.Totals.ResumedAt)
+	return fmt.Sprintf("past/%d/%d/%d/", engine.PastLayout, r.State.Totals.ResumedAt, len(r.State.Renamings))
 }
 
 // PastPageKey is that of a page for the run's latest resume. It sorts just after the page's last position.

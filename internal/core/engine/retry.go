@@ -3,14 +3,14 @@ package engine
 import (
 	"time"
 
+	"bide/internal/base/times"
 	"bide/internal/core/workflow"
 )
 
-// The backoff doubles from firstDelay up to longestDelay, which maxDoublings reaches. It varies by jitterShare either way.
+// The backoff doubles from firstDelay up to longestDelay. It varies by jitterShare either way.
 const (
 	firstDelay   = 5 * time.Second
 	longestDelay = time.Hour
-	maxDoublings = 10
 	jitterShare  = 0.2
 )
 
@@ -35,7 +35,7 @@ func (s failureStreak) delay(policy workflow.Retry, random func() float64) (time
 	if left <= 0 || s.last.RetryAfter > left {
 		return 0, false
 	}
-	backoff := min(firstDelay<<min(s.count-1, maxDoublings), longestDelay)
+	backoff := times.Backoff(firstDelay, s.count-1, longestDelay)
 	jitter := 1 + jitterShare*(2*random()-1)
 	delay := time.Duration(float64(backoff) * jitter).Round(time.Millisecond)
 	delay = max(delay, s.last.RetryAfter)

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"golang.org/x/sync/errgroup"
 
+	"bide/internal/base/times"
 	"bide/internal/seam/store"
 )
 
@@ -60,10 +61,6 @@ func inParallel(n int, do func(i int) error) error {
 
 // backOff waits a random time, whose bound doubles with each attempt made, from 10 ms to 640 ms.
 func backOff(ctx context.Context, attempts int) error {
-	select {
-	case <-time.After(rand.N(5 * time.Millisecond << min(attempts, 7))):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	longest := times.Backoff(5*time.Millisecond, attempts, 640*time.Millisecond)
+	return times.Sleep(ctx, rand.N(longest))
 }

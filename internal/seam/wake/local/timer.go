@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"bide/internal/base/times"
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
 )
@@ -36,7 +37,7 @@ func (w *Waker) keepTime(ctx context.Context) {
 		} else if ctx.Err() == nil {
 			failures++
 			w.log.Error("cannot read the due index", "error", err, "retry_in", backoff(failures))
-			sleep(ctx, backoff(failures))
+			_ = times.Sleep(ctx, backoff(failures)) // the loop sees that ctx has ended
 		}
 		// A sweep first gets through what was due when it began, or a long backlog's end would never be reached.
 		sweepDone := caughtUp || cursor.At.After(sweptAt)
@@ -102,13 +103,5 @@ func (w *Waker) awaitNext(ctx context.Context, cursor store.DueEntry, sweepAt ti
 		case <-ctx.Done():
 			return nil
 		}
-	}
-}
-
-// sleep ends early with ctx.
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }

@@ -34,7 +34,7 @@ linters:
         - pattern: ^testing\.(T|B|F|TB)\.Skip(f|Now)?$
           msg: no test may skip; one that needs the emulated stack carries the build tag aws
 
-    # Imports point one way: entry → service → ledger → apitypes, seam → core → base.
+    # Imports point one way: entry → service → ledger → apitypes → seam → core → base.
     # A lax rule allows all that it does not deny, and the longest matching prefix decides.
     depguard:
       rules:
@@ -142,11 +142,27 @@ linters:
             - bide/internal/service/worker/trial
           deny:
             - {pkg: bide/internal/service, desc: it stands beside or above this package}
+        # control stands above all of those. A new package must be given its place before it can import any.
+        service-unplaced:
+          list-mode: lax
+          files:
+            - "**/internal/service/*/**"
+            - "!**/internal/service/{ids,caller,listeners,room,history,txn,catalog,runstate}/**"
+            - "!**/internal/service/{admission,subject,notify,search,archive,sweep,trigger,repeat}/**"
+            - "!**/internal/service/{worker,query,bulk,access,control}/**"
+            - "!$test"
+          deny:
+            - {pkg: bide/internal/service, desc: name this package in one of the service's rules}
         below-the-ledger:
           list-mode: lax
           files: ["**/internal/{apitypes,seam,core,base}/**", "!$test"]
           deny:
             - {pkg: bide/internal/ledger, desc: only the service knows the stored items}
+        below-the-api-types:
+          list-mode: lax
+          files: ["**/internal/{seam,core,base}/**", "!$test"]
+          deny:
+            - {pkg: bide/internal/apitypes, desc: the API's types stand above this package}
         without-the-stored-format:
           list-mode: lax
           files: ["**/internal/entry/{api,cli,console}/**", "!$test"]
@@ -167,7 +183,6 @@ linters:
           list-mode: lax
           files: ["**/internal/{core,base}/**", "!$test"]
           deny:
-            - {pkg: bide/internal/apitypes, desc: the API's types stand on the core}
             - {pkg: bide/internal/seam, desc: the core and what it stands on are pure}
             - {pkg: github.com/aws, desc: the core and what it stands on are pure}
         below-the-engine:
@@ -197,6 +212,11 @@ linters:
           files: ["**/internal/**", "**/functions/**", "**/cmd/bide/**", "!$test"]
           deny:
             - {pkg: bide/infra, desc: the emulator is for tests}
+        without-the-tests:
+          list-mode: lax
+          files: ["**/internal/**", "**/functions/**", "**/cmd/bide/**", "!**/internal/tests/**", "!$test"]
+          deny:
+            - {pkg: bide/internal/tests, desc: it is for tests}
 
   exclusions:
     presets: [std-error-handling]

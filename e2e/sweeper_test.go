@@ -22,7 +22,7 @@ import (
 
 func TestSweepRecoversAnItemWhoseValueIsInTheBucket(t *testing.T) {
 	c, s := connectToStack(t, swept)
-	// The worker deletes the kick of an empty queue, whatever its value.
+	// The worker deletes the request to dispatch an empty queue, whatever its value.
 	key := store.Key{Partition: ledger.QueuePartition(c.unique, "throttle", "key"), Sort: ledger.DispatchSort}
 	_, err := s.store().Commit(t.Context(), store.Put(store.Item{Key: key, Value: []byte(c.unique + largeBody), Due: time.Now(), Expires: tomorrow()}))
 	check(t, err)

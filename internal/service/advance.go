@@ -26,7 +26,8 @@ func (s *Service) Advance(ctx context.Context, w wake.Wake) error {
 	}
 	again := false
 	return s.working.Work(w.Key.Partition, func(interrupts <-chan struct{}) error {
-		// A process that is stopping leaves its items due, and so must not answer their wakes for ever.
+		// A worker in a stopping process hands its run over and asks for a wake, which interrupts this
+		// very goroutine. Looking again would repeat that for ever.
 		if again && s.Workers.Draining() {
 			return nil
 		}

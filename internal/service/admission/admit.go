@@ -75,7 +75,8 @@ func (a *Admitter) AdmitNow(ctx context.Context, r Request) (apitypes.Admitted, 
 	var admitted apitypes.Admitted
 	tries := 0
 	err := txn.RetryConflicts(ctx, func() (err error) {
-		// A pause holds the commit to the head as it was read, so that may be what has changed.
+		// While a workflow is paused, the commit is conditional on its head (see checkPause).
+		// The conflict may mean that the head has changed, so it is read again.
 		if tries > 0 && r.Definition.Paused {
 			if r.Definition, err = a.Catalog.Workflows.Enabled(ctx, r.Definition.Name); err != nil {
 				return err
@@ -102,7 +103,7 @@ func (a *Admitter) admitAndCommit(ctx context.Context, r Request) (apitypes.Admi
 	}
 	_, err = a.DB.Commit(ctx, &b)
 	if errors.Is(err, store.ErrConflict) {
-		// The trigger's data may have been written ahead, and now belongs to no run.
+		// The store may have written the trigger's data before the header failed (see store.Write.Ahead). No run owns it now.
 		_, _ = a.DB.Store.Commit(ctx, store.Delete(ledger.InRun(admitted.Run, ledger.TriggerSort)))
 	}
 	return admitted, err

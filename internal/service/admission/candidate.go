@@ -64,7 +64,8 @@ func (a *Admitter) newCandidate(ctx context.Context, b *txn.Batch, r Request) (*
 		scope:     installed.Scope(ctx, run, version.Zone, r.Trigger),
 		fault:     r.Fault,
 	}
-	// Only a trigger with no caller gets this far with a flawed version. Its data is kept for a rerun.
+	// A webhook or a start by hand is refused earlier if the version does not compile. A tick or an
+	// event has nobody to refuse, so it makes a failed run, which keeps its data for a rerun.
 	if version.Flaw != "" {
 		c.fault = &engine.Fault{Code: "document", Reason: "The run cannot start, since " + version.Flaw}
 	}

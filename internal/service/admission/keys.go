@@ -34,7 +34,8 @@ func (c *candidate) chooseQueues() {
 		return
 	}
 	flow, keys := c.version.Settings.Flow, &c.run.Flow
-	// Old data must not take a newer trigger's place, and a newer trigger must not cancel what a parent waits for.
+	// A rerun or restart is not debounced, or its old data could cancel a newer trigger.
+	// Nor is an awaited child, or a newer trigger could cancel what its parent waits for.
 	if flow.Debounce != nil && !c.request.Source.Repeats() && c.request.Caller == nil {
 		keys.Debounce = c.flowKey("debounce", flow.Debounce.Key)
 	}

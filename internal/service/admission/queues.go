@@ -15,7 +15,9 @@ import (
 	"bide/internal/service/runstate"
 )
 
-// checkPace queues the run under its throttle if a slot that it held while it waited for the throttle would be missed by another run.
+// checkPace has a run wait for its throttle before it takes a concurrency slot. Otherwise it would hold the slot while
+// it waits, and another run could be delayed, skipped or replaced for lack of it. That cannot happen if the
+// runs that want the slot only queue for it, and are all behind this one under the same throttle.
 func (p *passage) checkPace(ctx context.Context) (bool, error) {
 	keys, flow := p.run.Flow, p.version.Settings.Flow
 	if keys.Throttle == "" || keys.Concurrency == "" || flow.Throttle == nil || flow.Concurrency == nil {
@@ -29,7 +31,8 @@ func (p *passage) checkPace(ctx context.Context) (bool, error) {
 }
 
 func (p *passage) checkSlot(ctx context.Context) (bool, error) {
-	// A run that its pace has taken into a closed period is not to be skipped, or to replace another, before the end.
+	// The wait for the pace may have run into a closed period. The run is then held first, so that
+	// it is neither skipped nor replaces another while it could not start anyway.
 	if open, err := p.checkStillOpen(ctx); !open {
 		return false, err
 	}

@@ -49,7 +49,8 @@ func (ws Webhooks) Find(ctx context.Context, name string) (Hook, error) {
 	case err != nil:
 		return Hook{}, err
 	case d.Exists() && d.Current.Flaw != "":
-		// This is no refusal. It is not the sender's to mend, who is to try again and is told nothing of the document.
+		// The stored document does not compile, which the sender cannot mend. A plain error, unlike a refusal,
+		// becomes a 5xx without its text, so the sender tries again and learns nothing of the document.
 		return Hook{}, errors.New(d.Current.Flaw)
 	case !d.Exists() || d.Current.Trigger.Webhook == nil:
 		return Hook{}, refuse.Errorf(refuse.ErrNotFound, "there is no workflow %.80q with a webhook trigger", name)

@@ -54,13 +54,14 @@ func (r *loadedRun) commit(ctx context.Context, kind commitKind, now time.Time) 
 	var header store.Write
 	if withHeader {
 		header = r.header.Write()
-		// Any other write needs the header's condition, even if the header itself is as it was.
+		// An unchanged header is left out only if nothing else is written, since its condition guards the other writes.
 		withHeader = !r.batch.Empty() || r.differsFromStored(header)
 	}
 	if withHeader {
 		r.batch.Add(header)
 	}
-	// An attempt that is made again after a takeover changes nothing, but must not follow a cancel either.
+	// After a takeover the step is stored as running already, so there is nothing to write. The header is
+	// still checked, or the attempt could start after a cancel has returned.
 	if len(changes.Start) > 0 && r.batch.Empty() {
 		r.batch.Add(store.Check(r.header.Stored.Key, r.header.Stored.Version))
 	}
@@ -93,7 +94,7 @@ func (r *loadedRun) addReply(reply *engine.Reply, now time.Time) {
 
 func (r *loadedRun) addJournal(changes engine.Changes, kind commitKind) {
 	header := r.header
-	// An entry must not go ahead of a write that belongs to its step.
+	// If the batch has a store operation's writes, the entry must be atomic with them, and so cannot be written ahead.
 	entryStandsAlone := r.batch.Empty()
 	for _, page := range changes.Pages {
 		write := ledger.Put(ledger.PageKey(header.ID, page.List, page.Number), &ledger.Page{Items: page.Items})

@@ -20,6 +20,9 @@
 // It then loads the run again, finds that the lease is not its own, and drops its results. No clock has to be
 // right for this: the lease only says when another worker may try. commit.go has the three kinds of commit.
 //
+// A stale worker can still leave writes that need no condition, since they change no result: the pages of a list or the
+// trigger data of a child that no entry names, a watcher, and the pages of a resumed run's past, which are the same whoever makes them.
+//
 // # The parts
 //
 // Workers is what a process's workers share. A Work is one worker's time with one run, and moves it on one commit at a time.

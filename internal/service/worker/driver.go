@@ -74,14 +74,15 @@ func (d *driver) run(ctx context.Context) error {
 		// The work has its own copy, and an output that stayed here could not be freed while the driver waits.
 		clear(results)
 		results = d.flights.collect(d.await(ctx, plan.Next, results[:0]))
-		// Outcomes after this are those of attempts that we cut off ourselves.
+		// Once ctx has ended, attempts fail only because it has. Those failures must not be stored.
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}
 }
 
-// step plans to try again if the store is in trouble and there is a result to lose.
+// step calls Work.Step. If that fails while attempts are in flight or their results unstored, it plans
+// another try, since giving up would make the next worker repeat those calls.
 func (d *driver) step(ctx context.Context, results []Result) (Plan, error) {
 	plan, err := d.work.Step(ctx, results...)
 	if err == nil {

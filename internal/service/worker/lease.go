@@ -13,7 +13,8 @@ type lease struct {
 	worker  uint64
 	// everHeld says that this worker has at some time held it.
 	everHeld bool
-	// pass is nil for a worker that has its process to itself, as a Lambda function has.
+	// pass is the worker's place among the process's trials (see package trial). It is nil for a
+	// worker that has its process to itself, as a Lambda function has.
 	pass *trial.Pass
 }
 
@@ -37,7 +38,7 @@ func (l *lease) keep(header *ledger.Run, now time.Time) (changed bool) {
 func (l *lease) claim(header *ledger.Run, now time.Time) {
 	renewal := l.held(header)
 	header.Lease = ledger.Lease{Worker: l.worker, Until: now.Add(l.workers.config.Lease)}
-	// A new run keeps its earlier due time, so that no index changes.
+	// A first claim leaves an earlier due time as it is, which saves a write to the due index.
 	if renewal || header.Due.IsZero() || header.Due.After(header.Lease.Until) {
 		header.Due = header.Lease.Until
 	}

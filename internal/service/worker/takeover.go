@@ -51,7 +51,7 @@ func (d deaths) nextTrial() ledger.Trial {
 	return ledger.Apart
 }
 
-// takeOver takes the run from a worker that has died. That has a commit of its own, before
+// takeOver takes the run from a worker that has died or stalled. That has a commit of its own, before
 // any step, so that a run which kills its workers is found out.
 func (w *Work) takeOver(ctx context.Context, now time.Time) (Plan, error) {
 	run, header := w.run, w.run.header
@@ -73,7 +73,8 @@ func (w *Work) takeOver(ctx context.Context, now time.Time) (Plan, error) {
 		}
 	}
 
-	// The fence is an entry in the slot that the old worker would write next. It does not count as progress.
+	// The fence is an empty entry in the slot that the old worker would write next.
+	// TakenOverAt counts it in, so that it does not look like progress.
 	run.machine.Fence()
 	header.TakenOverAt = header.State.Entries + 1
 	header.Takeovers = died.count

@@ -92,7 +92,7 @@ func TestExpiryNeverTakesWhatALiveRunNeedsAndLeavesNothingOfAnEndedOne(t *testin
 			if calls := r.made(); len(calls) != 1 || calls[0].path != "/seven/seven" {
 				r.Errorf("%s: calls %+v", name, calls)
 			}
-			if _, err := r.Service.History.Run(r.ctx, id); !errors.Is(err, refuse.ErrNotFound) || len(r.holding(id)) > 0 {
+			if _, err := r.History.Run(r.ctx, id); !errors.Is(err, refuse.ErrNotFound) || len(r.holding(id)) > 0 {
 				r.Errorf("%s: past its retention the run gives %v, and %q are left", name, err, r.holding(id))
 			}
 		})

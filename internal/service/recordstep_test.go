@@ -26,7 +26,7 @@ func TestRunsThatCountAtOnceLoseNoCount(t *testing.T) {
 			r.pass(10 * time.Minute)
 			succeeded := 0
 			for _, id := range ids {
-				run, err := r.Service.History.Run(r.ctx, id)
+				run, err := r.History.Run(r.ctx, id)
 				r.must(err)
 				if run.Status == engine.Succeeded {
 					succeeded++

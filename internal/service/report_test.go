@@ -85,7 +85,7 @@ func TestTheSweepReportsALostWakeButNotTheEndOfRetention(t *testing.T) {
 
 		r.pass(400 * day)
 		r.sweep()
-		if _, err := r.Service.History.Run(r.ctx, id); err == nil {
+		if _, err := r.History.Run(r.ctx, id); err == nil {
 			r.Error("the sweep has not ended the run's retention")
 		}
 		expect()

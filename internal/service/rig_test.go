@@ -160,7 +160,7 @@ func (r *rig) post(name string, body any) string {
 
 func (r *rig) expect(id string, status engine.Status) apitypes.Run {
 	r.Helper()
-	run, err := r.Service.History.Run(r.ctx, id)
+	run, err := r.History.Run(r.ctx, id)
 	r.must(err)
 	if run.Status != status {
 		r.Fatalf("run is %s (%s), want %s", run.Status, run.Reason, status)

@@ -9,9 +9,6 @@ func (b *Branch) path() string { return b.pathOf(b.step()) }
 // pathOf returns the path of a step that lies in the same loop items as the branch.
 func (b *Branch) pathOf(step *workflow.Step) string { return step.ID + b.indices }
 
-// index is which case, branch or item of its container the branch is.
-func (b *Branch) index() int { return b.Lane }
-
 func (b *Branch) atEnd() bool { return b.Position == len(b.steps) }
 
 func (b *Branch) atTask() bool {
@@ -22,11 +19,11 @@ func (b *Branch) atTask() bool {
 func (b *Branch) attempting() bool { return b.Open != nil && b.Open.attempt != nil }
 
 // container returns the progress of the branch's open step, or nil unless that is a container that has opened.
-func (b *Branch) container() *OpenLanes {
+func (b *Branch) container() *OpenContainer {
 	if b.Open == nil {
 		return nil
 	}
-	return b.Open.Lanes
+	return b.Open.Container
 }
 
 // atLeaf says whether the branch has an open step with no branches inside it.

@@ -20,7 +20,7 @@ func TestAnAttemptComesOnlyWithTheEntryThatSaysItIsRunning(t *testing.T) {
 	if _, err := w.run.Advance(); err != nil {
 		t.Fatal(err)
 	}
-	changes := w.run.Take(false)
+	changes := w.run.Take()
 	if len(changes.Start) != 1 || changes.Entry == nil {
 		t.Fatalf("the changes are %+v, want one attempt and an entry", changes)
 	}
@@ -30,7 +30,7 @@ func TestAnAttemptComesOnlyWithTheEntryThatSaysItIsRunning(t *testing.T) {
 	if stored.Status != engine.Running || stored.Attempts != 1 || !stored.Key.Now.Equal(epoch) {
 		t.Fatalf("the stored step is %+v, want its first attempt running, with the time of its key", stored)
 	}
-	if again := w.run.Take(false); again.Entry != nil || len(again.Start) > 0 {
+	if again := w.run.Take(); again.Entry != nil || len(again.Start) > 0 {
 		t.Fatalf("a second Take gives %+v", again)
 	}
 }
@@ -63,7 +63,7 @@ func TestAnAttemptThatIsCancelledBeforeItIsTakenNeverStarts(t *testing.T) {
 func TestAnOutcomeThatWasNotStoredCanBeGivenAgain(t *testing.T) {
 	w := start(t, chargeAndShip)
 	w.run.Complete(w.attempt("charge"), ok)
-	w.run.Take(false) // This commit fails.
+	w.run.Take() // This commit fails.
 
 	w.reload()
 	w.answer("charge", ok)
@@ -117,7 +117,7 @@ func TestAStoreOpThatIsDroppedIsGivenAgain(t *testing.T) {
 func TestAFenceTakesTheNextEntryThoughNothingHasChanged(t *testing.T) {
 	w := start(t, chargeAndShip)
 	w.run.Fence()
-	if w.run.Take(true).Entry == nil {
+	if w.run.TakeWithSnapshot().Entry == nil {
 		t.Fatal("there is no entry")
 	}
 }
@@ -167,7 +167,7 @@ steps:
 		t.Fatalf("the outbox is %+v, want an unwatch for approval", outbox)
 	}
 	w.wantNoChange(func() { w.run.Complete(charge, ok) })
-	w.wantNoChange(func() { w.run.Poke("approval") })
+	w.wantNoChange(func() { w.run.NoteNews("approval") })
 }
 
 func TestAStepThatPanickedFailsAlone(t *testing.T) {
@@ -197,7 +197,7 @@ func TestARepeatedOrLateResultOfAStoreOpChangesNothing(t *testing.T) {
 	w.work()
 	w.wantNoChange(func() { w.run.Resolve(call, engine.OpResult{Child: "second"}) })
 
-	w.run.Poke("check")
+	w.run.NoteNews("check")
 	look := advanceToOp(w)
 	w.run.Cancel("no longer wanted")
 	w.work()

@@ -99,7 +99,7 @@ func (c *containers) closeBranch(ended *Branch) {
 }
 
 // absorb keeps what the container needs to know of a branch that has ended.
-func (c *OpenLanes) absorb(ended *Branch) {
+func (c *OpenContainer) absorb(ended *Branch) {
 	c.Open--
 	c.Fault = cmp.Or(c.Fault, ended.Fault)
 	c.Cut = c.Cut || ended.Cut || !ended.atEnd()

@@ -10,7 +10,7 @@
 //
 //	run.SetTime(now)
 //	run.Complete(attempt, outcome) // for each attempt that has ended
-//	run.Poke(path)                 // for each wait that has news
+//	run.NoteNews(path)             // for each wait that has news
 //	for {
 //		op, err := run.Advance()
 //		if err != nil {
@@ -21,7 +21,7 @@
 //		}
 //		run.Resolve(op, commit.Do(op))
 //	}
-//	changes := run.Take(snapshot)
+//	changes := run.Take()
 //	if err := run.Err(); err != nil {
 //		return err
 //	}

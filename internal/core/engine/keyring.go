@@ -67,7 +67,7 @@ func (k *keyring) pin(s *scope) *KeyUse {
 // An attempt that is cut off may have had its effect, unless no worker was ever given it.
 func (o *OpenStep) keyAtEnd() *KeyUse {
 	neverGiven := o.attempt != nil && !o.attempt.taken && !o.attempt.again
-	inFlight := o.Status == Running && o.Lanes == nil
+	inFlight := o.Status == Running && o.Container == nil
 	if o.Key == nil || !inFlight || neverGiven {
 		return o.Key
 	}

@@ -54,7 +54,7 @@ type SignalOp struct {
 type ChildOp struct {
 	Workflow string
 	Input    any
-	// Await asks the caller to poke the step when the child ends.
+	// Await asks the caller to note news for the step when the child ends.
 	Await bool
 	// Keys must become those of the child's Env.
 	Keys Keys
@@ -66,7 +66,7 @@ type ChildOp struct {
 type LookOp struct {
 	Subject Subject
 	// First asks the caller to subscribe, and only then to look, so that no news falls between the two.
-	// From then on it must poke the step whenever there may be news, until an Unwatch.
+	// From then on it must call NoteNews whenever the step may have some, until an Unwatch.
 	First bool
 	// Seen is the last version of a record that the step knows.
 	Seen string

@@ -101,7 +101,7 @@ func (p *past) untilGave(b, pass *Branch) (done, known bool) {
 	if pass.Anew || before.Loop == nil {
 		return false, false
 	}
-	if pass.index()+1 < before.Loop.Started {
+	if pass.Index+1 < before.Loop.Started {
 		return false, true
 	}
 	// After the last pass, until is known to have held only if the loop succeeded in full.

@@ -84,7 +84,7 @@ func (r *races) giveUp(b *Branch) {
 
 // win ends the branch's race. It fails all the same if a wait or an end in another of its branches is shut.
 func (r *races) win(b, winner *Branch) {
-	index := winner.index()
+	index := winner.Index
 	shut := r.gates.shutWithin(b, nil)
 	if shut == nil {
 		r.cancelLosers(b)

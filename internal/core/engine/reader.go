@@ -55,7 +55,7 @@ func (r *reader) calendar(name string) (*calendar.Calendar, error) {
 // item returns the item of a loop's list that the branch is for.
 func (r *reader) item(b *Branch) (any, error) {
 	loop := b.parent.loop()
-	index := b.index()
+	index := b.Index
 	if index < loop.firstItem || index >= loop.firstItem+len(loop.items) {
 		if err := r.turnToPage(loop, index/loop.PageSize); err != nil {
 			return nil, err

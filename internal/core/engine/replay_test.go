@@ -67,7 +67,7 @@ func (w *worker) befall(random *rand.Rand) {
 	case roll < 6:
 		w.crash()
 	case roll < 16:
-		w.run.Poke(pick(random, append(watching, "nowhere")))
+		w.run.NoteNews(pick(random, append(watching, "nowhere")))
 		w.checkpoint()
 		w.work()
 	case roll < 70 && len(inFlight) > 0:

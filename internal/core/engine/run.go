@@ -84,10 +84,10 @@ func (r *Run) Awaits(a *Attempt) bool { return r.tasks.adopt(a) != nil }
 // The caller keeps the outcome until the next changes are stored, and gives it again if they are not.
 func (r *Run) Complete(a *Attempt, outcome Outcome) { r.tasks.complete(a, outcome) }
 
-// Poke tells the step at path, if it still waits, that its subject may have news.
-func (r *Run) Poke(path string) {
+// NoteNews tells the step at path, if it still waits, that its subject may have news.
+func (r *Run) NoteNews(path string) {
 	if b := r.tree.at(path); b != nil {
-		r.watches.poke(b)
+		r.watches.noteNews(b)
 	}
 }
 
@@ -126,14 +126,16 @@ func (r *Run) Patch(op *StoreOp, current map[string]any, own OwnWrites) (map[str
 // Resolve takes the result of the StoreOp that Advance has just returned, unless it has had one or its step has ended.
 func (r *Run) Resolve(op *StoreOp, result OpResult) { r.storeOps.resolve(op, result) }
 
-// Take returns the changes since the last call. With snapshot the caller stores the
-// whole state in the same commit, so an entry without lines is left out.
-func (r *Run) Take(snapshot bool) Changes {
+// Take returns the changes since they were last taken.
+func (r *Run) Take() Changes {
 	r.blame.leave()
-	if snapshot {
-		r.draft.coverBySnapshot()
-	}
 	return r.draft.take()
+}
+
+// TakeWithSnapshot is Take for a caller that stores the whole state in the same commit, so an entry without lines is left out.
+func (r *Run) TakeWithSnapshot() Changes {
+	r.draft.coverBySnapshot()
+	return r.Take()
 }
 
 // Err returns the error that Advance would. The caller must ask after Take, and store nothing unless it is nil,

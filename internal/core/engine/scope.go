@@ -60,7 +60,7 @@ func (s *scope) Root(name string) (any, error) {
 	case "item":
 		return reader.item(s.branch.owner())
 	case "index":
-		return s.branch.owner().index(), nil
+		return s.branch.owner().Index, nil
 	case "previous":
 		if s.previous != nil {
 			return reader.output(*s.previous)

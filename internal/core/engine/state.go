@@ -71,8 +71,8 @@ type Fault struct {
 type Branch struct {
 	ID     int `cbor:"1,keyasint"`
 	Parent int `cbor:"2,keyasint,omitempty"`
-	// Lane is which case, branch or item of the parent's step this is.
-	Lane     int `cbor:"3,keyasint,omitempty"`
+	// Index is which case, branch or item of the parent's step this is.
+	Index    int `cbor:"3,keyasint,omitempty"`
 	Position int `cbor:"4,keyasint,omitempty"`
 	// Open is the step at Position, once it has begun.
 	Open *OpenStep `cbor:"5,keyasint,omitempty"`
@@ -146,8 +146,8 @@ type OpenStep struct {
 
 	// Watch is nil unless the step waits for news.
 	Watch *Watch `cbor:"9,keyasint,omitempty"`
-	// Lanes is nil unless the step is a container that has opened.
-	Lanes *OpenLanes `cbor:"10,keyasint,omitempty"`
+	// Container is nil unless the step is a container that has opened.
+	Container *OpenContainer `cbor:"10,keyasint,omitempty"`
 	// OpenTime is how much of a calendar's open time a wait counts.
 	OpenTime time.Duration `cbor:"11,keyasint,omitempty"`
 	// Key is stored before the step sends anything. It is replaced, and never changed.
@@ -196,8 +196,8 @@ type Subject struct {
 	Key  string      `cbor:"3,keyasint,omitempty"`
 }
 
-// OpenLanes is the progress of a container.
-type OpenLanes struct {
+// OpenContainer is the progress of a container.
+type OpenContainer struct {
 	// Width is how many branches it may have open, and Open how many it has.
 	Width int `cbor:"1,keyasint,omitempty"`
 	Open  int `cbor:"2,keyasint,omitempty"`

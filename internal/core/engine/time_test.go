@@ -37,14 +37,14 @@ func TestAnEarlyWakeMakesNoRetry(t *testing.T) {
 
 func TestAPokeWithoutNewsEndsNoWait(t *testing.T) {
 	w := start(t, `steps: [{id: approval, wait: {event: approved, timeout: 1h}}]`)
-	w.run.Poke("approval")
+	w.run.NoteNews("approval")
 	w.work()
 	w.wantParked(engine.Waiting, epoch.Add(time.Hour))
 }
 
 func TestAWaitLooksOnceMoreAtItsTimeout(t *testing.T) {
 	w := start(t, `steps: [{id: approval, wait: {event: approved, timeout: 1h}}]`)
-	w.news["approval"] = engine.OpResult{Arrived: true, Outcome: event()} // Its poke is lost.
+	w.news["approval"] = engine.OpResult{Arrived: true, Outcome: event()} // Word of it is lost.
 	w.wakeAfter(time.Hour)
 	w.wantEnd(engine.Succeeded)
 }

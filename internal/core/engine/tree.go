@@ -21,7 +21,7 @@ func (t *tree) openRoot() { t.add(&Branch{}) }
 func (t *tree) open(parent *Branch, index int) *Branch {
 	parent.container().Open++
 	t.draft.touch(parent)
-	b := &Branch{Parent: parent.ID, Lane: index}
+	b := &Branch{Parent: parent.ID, Index: index}
 	t.add(b)
 	return b
 }
@@ -48,7 +48,7 @@ func (t *tree) openContainer(b *Branch, width int) *Failure {
 			total, workflow.MaxOpenBranches)}
 	}
 	b.Open.Status = Running
-	b.Open.Lanes = &OpenLanes{Width: width}
+	b.Open.Container = &OpenContainer{Width: width}
 	return nil
 }
 
@@ -112,9 +112,9 @@ func (s *State) linkBranch(w *workflow.Workflow, b *Branch) {
 	lists := listsOf(b.parent.step())
 	if b.isItem() {
 		b.steps = lists[0]
-		b.indices = b.parent.indices + "." + strconv.Itoa(b.index())
+		b.indices = b.parent.indices + "." + strconv.Itoa(b.Index)
 	} else {
-		b.steps = lists[b.index()]
+		b.steps = lists[b.Index]
 		b.indices = b.parent.indices
 	}
 }

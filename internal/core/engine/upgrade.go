@@ -58,7 +58,7 @@ func (u *gateUpgrade) shutBeforeStep(b *Branch) *Shut {
 		return nil
 	}
 	if choice, hasCases := b.step().Action.(*workflow.Branch); hasCases {
-		handles := func(inner *Branch) bool { return inner.parent == b && b.Shut.handledBy(choice.Cases[inner.index()].If) }
+		handles := func(inner *Branch) bool { return inner.parent == b && b.Shut.handledBy(choice.Cases[inner.Index].If) }
 		if slices.ContainsFunc(u.state.Branches, handles) {
 			return nil
 		}

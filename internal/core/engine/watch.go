@@ -10,7 +10,7 @@ import (
 const waitTimeoutCode = "wait_timeout"
 
 // watches runs the steps that wait for news: of an event, a callback, a record or a child.
-// A poke is only a hint. The news itself comes from a LookOp, since the store is the truth.
+// NoteNews is only a hint. The news itself comes from a LookOp, since the store is the truth.
 type watches struct {
 	workflow    *workflow.Workflow
 	clock       *clock
@@ -70,15 +70,15 @@ func (w *watches) subjectOf(s *scope, b *Branch, wait *workflow.Wait) (Subject, 
 	return Subject{Kind: RecordSubject, Name: key.Type, Key: key.ID}, map[string]any{"record": key.String()}, err
 }
 
-// poke makes the branch's open step look again, if it watches anything.
-func (w *watches) poke(b *Branch) {
+// noteNews makes the branch's open step look again, if it watches anything.
+func (w *watches) noteNews(b *Branch) {
 	if b.Open.Watch != nil {
 		b.Open.Watch.Look = true
 		w.draft.touch(b)
 	}
 }
 
-// look asks for news. A wait does so at its timeout too, since a poke may be late or lost.
+// look asks for news. A wait does so at its timeout too, since word of it may be late or lost.
 func (w *watches) look(b *Branch) *StoreOp {
 	watch := b.Open.Watch
 	cutoff := w.schedule.cutoff(watch)

@@ -216,11 +216,11 @@ func (w *worker) work() {
 }
 
 // commit stores the changes without a snapshot, and starts their attempts.
-func (w *worker) commit() { w.store(w.run.Take(false)) }
+func (w *worker) commit() { w.store(w.run.Take()) }
 
 // checkpoint is commit with a snapshot.
 func (w *worker) checkpoint() {
-	changes := w.run.Take(true)
+	changes := w.run.TakeWithSnapshot()
 	w.archive.snapshot = encode(w.t, w.state)
 	w.store(changes)
 }
@@ -324,7 +324,7 @@ func (w *worker) answer(path string, outcome engine.Outcome) {
 func (w *worker) deliver(path string, outcome engine.Outcome) {
 	w.t.Helper()
 	w.news[path] = engine.OpResult{Arrived: true, Outcome: outcome}
-	w.run.Poke(path)
+	w.run.NoteNews(path)
 	w.work()
 }
 

@@ -12,21 +12,22 @@ import (
 func fitSteps(w *workflow.Workflow, state *engine.State) {
 	padSteps(w, &w.Steps, nil, 1)
 	open := map[int]*workflow.Step{}
-	lanes := map[int]*engine.OpenLanes{}
+	progress := map[int]*engine.OpenContainer{}
 	// Each branch follows its parent.
 	for _, b := range state.Branches {
 		steps, container := &w.Steps, open[b.Parent]
 		switch {
 		case container == nil:
-		case lanes[b.Parent].Loop != nil:
+		case progress[b.Parent].Loop != nil:
 			steps = loopSteps(container)
 		default:
-			steps = branchSteps(container, b.Lane)
+			steps = branchSteps(container, b.Index)
 		}
 		padSteps(w, steps, container, max(b.Position, 1))
 		if b.Open != nil {
 			padSteps(w, steps, container, b.Position+1)
-			open[b.ID], lanes[b.ID] = (*steps)[b.Position], b.Open.Lanes
+			open[b.ID] = (*steps)[b.Position]
+			progress[b.ID] = b.Open.Container
 		}
 	}
 }

@@ -67,10 +67,10 @@ func (f *fold) step(step *workflow.Step, indices string, over bool, from int) ap
 	}
 	if open != nil {
 		showOpen(&shown, open)
-		if open.Lanes != nil {
+		if open.Container != nil {
 			shown.Status = f.statusInside(step, indices)
 			shown.Error = nil
-			loop = open.Lanes.Loop
+			loop = open.Container.Loop
 		}
 	}
 	switch action := step.Action.(type) {
@@ -162,7 +162,7 @@ func (f *fold) statusInside(container *workflow.Step, indices string) engine.Sta
 	status := engine.Running
 	for path, open := range f.open {
 		id, _, _ := strings.Cut(path, ".")
-		if open.Lanes != nil || !f.Workflow.ByID[id].Within(container) || !strings.HasPrefix(path[len(id):]+".", indices+".") {
+		if open.Container != nil || !f.Workflow.ByID[id].Within(container) || !strings.HasPrefix(path[len(id):]+".", indices+".") {
 			continue
 		}
 		if !open.Status.Parked() {

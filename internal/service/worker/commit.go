@@ -44,7 +44,11 @@ func (r *loadedRun) needsCheckpoint() bool {
 // commit stores the engine's changes with the batch, and returns the attempts that may now start.
 func (r *loadedRun) commit(ctx context.Context, kind commitKind, now time.Time) ([]*engine.Attempt, error) {
 	withHeader := kind != stepCommit
-	changes := r.machine.Take(withHeader)
+	take := r.machine.Take
+	if withHeader {
+		take = r.machine.TakeWithSnapshot
+	}
+	changes := take()
 	if err := r.machine.Err(); err != nil {
 		return nil, err
 	}

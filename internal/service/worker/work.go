@@ -198,7 +198,7 @@ func (w *Work) advance(ctx context.Context, now time.Time) (Plan, error) {
 		run.machine.Complete(result.Attempt, result.Outcome)
 	}
 	for _, path := range run.header.News {
-		run.machine.Poke(path)
+		run.machine.NoteNews(path)
 	}
 	run.header.News = nil
 	if err := w.workers.cancelIfBehindGate(ctx, run.header, now); err != nil {

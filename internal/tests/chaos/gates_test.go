@@ -18,8 +18,8 @@ func (x *witness) checkGates(id, path string) {
 	for step := version.ByID[stepID]; step != nil; step = step.Parent {
 		list := version.Steps
 		if step.Parent != nil {
-			lanes := step.Parent.Action.(workflow.Container).BranchSteps()
-			list = lanes[slices.IndexFunc(lanes, func(lane []*workflow.Step) bool { return slices.Contains(lane, step) })]
+			branches := step.Parent.Action.(workflow.Container).BranchSteps()
+			list = branches[slices.IndexFunc(branches, func(branch []*workflow.Step) bool { return slices.Contains(branch, step) })]
 		}
 		for _, earlier := range list[:slices.Index(list, step)] {
 			if !run.shut(earlier, pathOf("", indices[:step.Loops]), anyGate) {

@@ -19,7 +19,7 @@ type bug struct{ name, file, right, wrong string }
 var planted = []bug{
 	{"an entry overwrites its slot", "service/worker/commit.go", "changes.Entry)).If(store.Absent)", "changes.Entry))"},
 	{"a header overwrites a newer one", "ledger/run.go", "store.Put(item).If(r.Stored.Version)", "store.Put(item)"},
-	{"a poke leaves no due time", "service/runstate/wake.go", "run.Due = times.Earliest(run.Due, txn.Ready(now).At)", "_ = times.Earliest"},
+	{"news leaves no due time", "service/runstate/wake.go", "run.Due = times.Earliest(run.Due, txn.Ready(now).At)", "_ = times.Earliest"},
 	{"a wait trusts an early wake", "core/engine/schedule.go", "return s.clock.reached(s.due(b))", "return s.clock.reached(s.due(b)) || open.Watch == nil && open.Status == Waiting && s.clock.now.After(open.StartedAt)"},
 	{"a held run trusts an early wake", "service/admission/hold.go", "hold.Until.IsZero() || hold.Until.After(p.now)", "hold.Until.IsZero()"},
 	{"a wait does not subscribe", "service/worker/storeops.go", "if op.Look.First {", "if false {"},

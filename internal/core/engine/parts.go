@@ -105,7 +105,7 @@ func (p *parts) connectSteps(state *State) {
 		logs: &p.logs, wording: &p.wording, settler: &p.settler,
 	}
 	p.tasks = tasks{
-		totals: totals, clock: &p.clock, random: env.Random, capacity: &p.capacity, draft: &p.draft, tree: &p.tree,
+		totals: totals, clock: &p.clock, random: env.Random, capacity: &p.capacity, schedule: &p.schedule, draft: &p.draft, tree: &p.tree,
 		keyring: &p.keyring, credentials: &p.credentials, settler: &p.settler, blame: &p.blame,
 	}
 	p.timeWaits = timeWaits{clock: &p.clock, draft: &p.draft, reader: &p.reader, evaluator: &p.evaluator, settler: &p.settler}

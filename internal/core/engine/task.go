@@ -40,6 +40,7 @@ type tasks struct {
 	clock       *clock
 	random      func() float64
 	capacity    *capacity
+	schedule    *schedule
 	draft       *draft
 	tree        *tree
 	keyring     *keyring
@@ -55,13 +56,17 @@ func (t *tasks) work(b *Branch, task workflow.Task) {
 		t.tellRetrying(b)
 		return
 	}
+	if !t.schedule.fitsHorizon(b) {
+		t.putOff(b)
+		return
+	}
 	attempt, use, err := t.prepare(b, task)
 	if err != nil {
 		t.settler.failOnExpression(b, err)
 		return
 	}
 	if !t.capacity.admit(attempt) {
-		t.waitForRoom(b)
+		t.putOff(b)
 		return
 	}
 	t.start(b, attempt, use)
@@ -82,8 +87,8 @@ func (t *tasks) prepare(b *Branch, task workflow.Task) (*Attempt, KeyUse, error)
 	return &Attempt{Path: path, Step: b.step(), Call: call, Timeout: b.step().Timeout}, use, nil
 }
 
-// waitForRoom leaves the step as one whose attempt may start, and not as one that is parked.
-func (t *tasks) waitForRoom(b *Branch) {
+// putOff leaves a step whose attempt lacks time or room as one that may start, and not as one that is parked.
+func (t *tasks) putOff(b *Branch) {
 	if b.Open.Status == Suspended {
 		b.Open.Status = Pending
 		b.Open.WakeAt = time.Time{}

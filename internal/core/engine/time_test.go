@@ -35,7 +35,7 @@ func TestAnEarlyWakeMakesNoRetry(t *testing.T) {
 	w.wantEnd(engine.Failed)
 }
 
-func TestAPokeWithoutNewsEndsNoWait(t *testing.T) {
+func TestAHintWithoutNewsEndsNoWait(t *testing.T) {
 	w := start(t, `steps: [{id: approval, wait: {event: approved, timeout: 1h}}]`)
 	w.run.NoteNews("approval")
 	w.work()
@@ -82,6 +82,22 @@ func TestNoAttemptStartsThatWouldPassTheHorizon(t *testing.T) {
 
 	w.crash()
 	w.wantSent("charge")
+}
+
+func TestNoRetryStartsThatWouldPassTheHorizon(t *testing.T) {
+	w := start(t, `steps: [{id: charge, timeout: 30s, retry: {count: 1, interval: 1m}, http: {url: "https://pay.test/"}}]`)
+	w.answer("charge", unavailable)
+	w.run.SetTime(epoch.Add(time.Minute))
+	w.run.SetHorizon(epoch.Add(time.Minute + 29*time.Second))
+	w.work()
+	if _, parked := w.run.Parking(); parked || w.run.Attempting() || w.run.Busy() {
+		t.Fatal("the retry is not left for the next worker")
+	}
+
+	w.now = epoch.Add(time.Minute)
+	w.crash()
+	w.answer("charge", unavailable)
+	w.wantEnd(engine.Failed)
 }
 
 func TestOnlyTimeInAWorkersHandsCountsAsRuntime(t *testing.T) {

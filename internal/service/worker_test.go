@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -9,11 +10,13 @@ import (
 
 	"bide/internal/apitypes"
 	"bide/internal/core/engine"
+	"bide/internal/core/workflow"
 	"bide/internal/ledger"
 	"bide/internal/seam/store"
 	"bide/internal/seam/wake"
 	"bide/internal/service"
 	"bide/internal/service/caller"
+	"bide/internal/service/worker"
 )
 
 func TestABusyWorkerSoonSeesThatItIsAskedToEnd(t *testing.T) {
@@ -160,6 +163,45 @@ steps:
 		}
 		if read > 5*items {
 			t.Errorf("%d entries were read in %d wakes", read, items)
+		}
+	})
+}
+
+func TestAWorkerThatTakesARunBackForgetsItsEarlierAttempts(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.wakesLost.Store(true)
+		r.apply(hooked + `steps: [{id: pay, timeout: 10m, http: {method: POST, url: "https://x.test/pay"}}]`)
+		id := r.post("w", nil)
+		step := func(work *worker.Work, results ...worker.Result) worker.Plan {
+			r.Helper()
+			plan, err := work.Step(r.ctx, results...)
+			r.must(err)
+			return plan
+		}
+		keyOf := func(plan worker.Plan) string {
+			r.Helper()
+			if len(plan.Start) != 1 {
+				r.Fatalf("%d attempts start, want one", len(plan.Start))
+			}
+			return plan.Start[0].Call.(*workflow.HTTPCall).Header.Get("Idempotency-Key")
+		}
+		ready := wake.Wake{Key: ledger.RunKey(id)}
+		first, second := r.Workers.Work(ready, time.Time{}), r.Workers.Work(ready, time.Time{})
+		sent := step(first)
+
+		// The second worker's attempt may have been charged.
+		r.pass(2 * time.Minute)
+		step(second)
+		keyOf(step(second))
+
+		r.pass(2 * time.Minute)
+		if taken := step(first); !slices.Contains(taken.Abort, sent.Start[0]) {
+			t.Error("the attempt from before the lease was lost goes on")
+		}
+		declined := engine.Outcome{Failure: &engine.Failure{Code: "http_status", Message: "got 402", Status: 402}}
+		again := step(first, worker.Result{Attempt: sent.Start[0], Outcome: declined})
+		if keyOf(again) != keyOf(sent) {
+			t.Error("the step is sent again under another key")
 		}
 	})
 }

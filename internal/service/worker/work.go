@@ -37,7 +37,8 @@ type Work struct {
 	room   *room.Room
 	panics panics
 
-	inFlight []*engine.Attempt
+	// inFlight has the attempts that were made under the present lease. abandoned has earlier ones, until a plan has aborted them.
+	inFlight, abandoned []*engine.Attempt
 	// results are kept until they are stored, so that a failed commit repeats no attempt.
 	results []Result
 	// progressed says that the worker has stored something.
@@ -68,7 +69,11 @@ func (w *Work) Recheck() { w.recheckAt = time.Time{} }
 
 // Step takes in the results, and moves the run on by one commit. After an error it may be called again.
 func (w *Work) Step(ctx context.Context, results ...Result) (Plan, error) {
-	w.results = append(w.results, results...)
+	for _, result := range results {
+		if slices.Contains(w.inFlight, result.Attempt) {
+			w.results = append(w.results, result)
+		}
+	}
 	defer w.settleRoom()
 	var plan Plan
 	err := txn.RetryConflicts(ctx, func() (err error) {
@@ -82,7 +87,8 @@ func (w *Work) Step(ctx context.Context, results ...Result) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan.Abort = w.forgetUnwanted(plan)
+	plan.Abort = append(w.forgetUnwanted(plan), w.abandoned...)
+	w.abandoned = nil
 	w.inFlight = append(w.inFlight, plan.Start...)
 	w.results = nil
 	if trialEnds := w.lease.followTrial(w.run); !trialEnds.IsZero() && trialEnds.Before(plan.Next) {
@@ -97,12 +103,24 @@ func (w *Work) forgetUnwanted(plan Plan) (abort []*engine.Attempt) {
 		if !plan.Done && w.run != nil && w.run.machine.Awaits(attempt) {
 			return false
 		}
-		if !slices.ContainsFunc(w.results, func(r Result) bool { return r.Attempt == attempt }) {
+		if !w.hasResult(attempt) {
 			abort = append(abort, attempt)
 		}
 		return true
 	})
 	return abort
+}
+
+func (w *Work) hasResult(attempt *engine.Attempt) bool {
+	return slices.ContainsFunc(w.results, func(r Result) bool { return r.Attempt == attempt })
+}
+
+// abandonAttempts drops all that was begun under a lease that has been lost. Its outcomes must not count even
+// if this worker takes the run back: another may have made the same attempt meanwhile, and with another effect.
+func (w *Work) abandonAttempts() {
+	w.abandoned = append(w.abandoned, slices.DeleteFunc(w.inFlight, w.hasResult)...)
+	w.inFlight = nil
+	w.results = nil
 }
 
 // step chooses the one thing that the run needs most.
@@ -177,7 +195,7 @@ func (w *Work) load(ctx context.Context, now time.Time) error {
 			run.machine.Awaits(attempt)
 		}
 	} else {
-		w.results = nil // they are those of a lease that was lost
+		w.abandonAttempts()
 	}
 	w.run = run
 	return nil

@@ -7,7 +7,8 @@ import (
 )
 
 func TestARunFetchesAHundredLargeRepliesAtOnceAndEachOnlyOnce(t *testing.T) {
-	c := connect(t)
+	t.Parallel()
+	c := connectTo(t, new(targetOfManyWrites(t)))
 	c.replyWith("/page", http.StatusOK, "["+strings.Repeat(`{"sku":"A-1","name":"The quick brown fox","n":2},`, 10_000)+"{}]")
 	w := c.apply("pages", `
 trigger: {webhook: {}}

@@ -111,3 +111,6 @@ func (s *server) Logs() string {
 	check(s.t, err)
 	return string(text)
 }
+
+// targetOfManyWrites differs from target only on the emulated stack.
+func targetOfManyWrites(t *testing.T) installation { return target(t) }

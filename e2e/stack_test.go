@@ -41,6 +41,21 @@ var swept = sharedStack(func() emulator.Options {
 	return options
 })
 
+// spared returns a stack that suffers every fault but kills.
+var spared = sharedStack(func() emulator.Options {
+	options := faulty(quickToRecover())
+	options.Faults.Kill = 0
+	return options
+})
+
+// targetOfManyWrites is target for a run that writes hundreds of times. Each kill costs it a lease, and one write in 33 would bring one.
+func targetOfManyWrites(t *testing.T) installation {
+	if *faultSeed != 0 {
+		return spared(t).installation
+	}
+	return target(t)
+}
+
 func quickToRecover() emulator.Options {
 	return emulator.Options{
 		Parameters:        map[string]string{"LeaseSeconds": "20", "SweepAfterSeconds": "5"},

@@ -22,7 +22,12 @@ steps:
   # The id must keep its digits.
   - id: first
     set:
-      id: `
+      id: ` + longID + ` # long
+      version: 1.10
+      zip: 01067
+  - id: pause
+    wait: {event: go}
+`
 
 const nested = `name: order
 description: Charge, ship and follow up an order.

@@ -23,7 +23,7 @@ from holidays.countries import japan
 from holidays.registry import COUNTRIES
 
 TABLE = Path(__file__).with_name("table.zip")
-NOTICE = Path(__file__).parents[3] / "docs/licenses/holidays.txt"
+NOTICE = Path(__file__).parents[4] / "docs/licenses/holidays.txt"
 
 YEARS = range(2020, 2101)
 

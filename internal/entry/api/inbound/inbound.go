@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"bide/internal/apitypes"
 	"bide/internal/base/budget"
@@ -74,7 +75,7 @@ func BodyAsSent(r *http.Request) (sent, plain []byte, err error) {
 		plain, err = inflate(r.Context(), sent, encoding)
 	}
 	if err == nil {
-		err = budget.ClaimOf(r.Context()).Take(r.Context(), decodingCopies*len(plain)+budget.Decoded(plain))
+		err = takeRoom(r.Context(), decodingCopies*len(plain)+budget.Decoded(plain))
 	}
 	if err != nil {
 		return nil, nil, BadBody(err)
@@ -82,15 +83,36 @@ func BodyAsSent(r *http.Request) (sent, plain []byte, err error) {
 	return sent, plain, nil
 }
 
+// Patience is how long a request waits for room for its body, and again for room to decode it.
+const Patience = 5 * time.Second
+
+// Overloaded is the answer to a request that found no room.
+func Overloaded() *problem.Error {
+	return problem.New(http.StatusServiceUnavailable, "Bide has more requests under way than it can hold; nothing was stored, so send this one again")
+}
+
+// takeRoom gives up after a while, since small compressed bodies can arrive far faster than they are decoded.
+func takeRoom(ctx context.Context, bytes int) error {
+	claim := budget.ClaimOf(ctx)
+	if claim.TryTake(bytes) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, Patience)
+	defer cancel()
+	if err := claim.Take(ctx, bytes); err != nil {
+		return Overloaded()
+	}
+	return nil
+}
+
 // inflate first reserves memory for the most that the body can expand to, since the size that a gzip states may be false.
 func inflate(ctx context.Context, sent []byte, encoding string) ([]byte, error) {
-	claim := budget.ClaimOf(ctx)
 	most := min(len(sent)*gzipRatio, value.MaxSize)
-	if err := claim.Take(ctx, most); err != nil {
+	if err := takeRoom(ctx, most); err != nil {
 		return nil, err
 	}
 	_, plain, err := payload.Read(bytes.NewReader(sent), encoding)
-	claim.Give(most - len(plain))
+	budget.ClaimOf(ctx).Give(most - len(plain))
 	return plain, err
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"bide/internal/base/budget"
 	"bide/internal/base/value"
-	"bide/internal/entry/api/problem"
+	"bide/internal/entry/api/inbound"
 )
 
 const (
@@ -18,15 +18,9 @@ const (
 	smallBody  = 64 << 10
 	smallShare = "/small requests"
 	largeShare = "/large requests"
-	// patience is how long in all a request waits for room for its body.
-	patience = 5 * time.Second
 	// A client counts as stalled from when it last added this much to its body.
 	leastProgress = 4 << 10
 )
-
-func overloaded() *problem.Error {
-	return problem.New(http.StatusServiceUnavailable, "Bide has more requests under way than it can hold; nothing was stored, so send this one again")
-}
 
 // shed makes each request draw on the budget: for its body's bytes as they arrive, so that declaring one takes nothing,
 // and through its context for decoding them. A handler that goes on waiting gives its room back by closing the body.
@@ -73,7 +67,7 @@ func (b *weighedBody) Read(p []byte) (int, error) {
 	b.read += n
 	if errors.Is(err, os.ErrDeadlineExceeded) || !b.makeRoom() {
 		b.refused = true
-		return 0, overloaded()
+		return 0, inbound.Overloaded()
 	}
 	b.from.holdsRoom.Store(err == nil && b.arrived.Held() > 0)
 	return n, err
@@ -82,7 +76,7 @@ func (b *weighedBody) Read(p []byte) (int, error) {
 // makeRoom waits for room for what has been read, and meanwhile has stalled clients give theirs up.
 func (b *weighedBody) makeRoom() bool {
 	granted := b.arrived.Ask(b.read)
-	for granted != nil && b.waited < patience {
+	for granted != nil && b.waited < inbound.Patience {
 		b.from.door.cutOffStalledBodies()
 		began := time.Now()
 		select {
@@ -115,6 +109,8 @@ func (b *weighedBody) finish() {
 	b.from.waitSince(time.Now())
 	// Most clients send the whole body before they read, and would else see a broken connection in place of the answer.
 	for left := value.MaxSize; b.refused && left >= 0; left -= smallBody {
+		// A body that was cut off has had its deadline. It holds no room now, so it can be given more time.
+		_ = b.from.SetReadDeadline(time.Now().Add(inbound.Patience)) // it fails only for a connection that is closed
 		if _, err := io.CopyN(io.Discard, b.ReadCloser, smallBody); err != nil {
 			return
 		}

@@ -30,7 +30,7 @@ var planted = []bug{
 	{"now() goes on under one key", "core/engine/keyring.go", "s.now = use.Now", "_ = use.Now"},
 	{"a restart forgets how keys were used", "service/repeat/inheritance.go", "step.Key = use", "_ = use"},
 	{"a run is retried although it has a successor", "service/control/successors.go", `if run.Successor != "" {`, "if false {"},
-	{"a bulk job reruns awaited children", "service/control/successors.go", "action == apitypes.RerunRuns && ", "false && "},
+	{"a bulk job reruns awaited children", "service/control/successors.go", `run.AwaitedAt != "" {`, "run.AwaitedAt != \"\" {\nreturn nil\n} else if false {"},
 	{"a gate that fails stays open", "core/engine/settler.go", "b.Shut = shut.inPlaceOf(b.Shut)", "_ = shut"},
 	{"a race is won past a shut gate", "core/engine/race.go", "if shut == nil {", "if true {"},
 	{"a brief version of a record is dropped", "service/subject/delivery.go", "if !watched {", "if !watched || true {"},

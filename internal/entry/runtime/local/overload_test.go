@@ -155,10 +155,10 @@ func TestBodiesThatStallHalfWayGiveTheirRoomUp(t *testing.T) {
 	withCrowd(t, func(t *testing.T, c *crowd) {
 		for range 20 {
 			c.send("/read", value.MaxSize, largestBody[:2<<20], "")
+			synctest.Wait()
 		}
-		synctest.Wait()
-		if status, _, _ := c.post(t, largestBody); status != http.StatusOK {
-			t.Errorf("got %d", status)
+		if status, _, took := c.post(t, largestBody); status != http.StatusOK {
+			t.Errorf("got %d after %s", status, took)
 		}
 	})
 }

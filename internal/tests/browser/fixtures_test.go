@@ -8,6 +8,7 @@ import (
 
 	"bide/internal/core/engine"
 	"bide/internal/service"
+	"bide/internal/tests/samples"
 )
 
 const longID = "12345678901234567890123"
@@ -16,65 +17,9 @@ const settingsPath = "/workflows/order/settings"
 
 const plain = "name: order # keep me\ntrigger: {schedule: {cron: 0 9 * * *}}\nsteps: [{id: a, set: {}}]\n"
 
-const small = `# Greets whoever calls.
-name: greet
-steps:
-  # The id must keep its digits.
-  - id: first
-    set:
-      id: ` + longID + ` # long
-      version: 1.10
-      zip: 01067
-  - id: pause
-    wait: {event: go}
-`
+const small = samples.Small
 
-const nested = `name: order
-description: Charge, ship and follow up an order.
-trigger:
-  webhook: {auth: none}
-if: trigger.body.total > 0
-steps:
-  - id: prepare
-    set:
-      total: ${{ trigger.body.total }}
-      currency: EUR
-  - id: route
-    branch:
-      # Large orders need a person.
-      - if: trigger.body.total > 1000
-        steps:
-          - id: ask
-            slack:
-              url: ${{ secrets.SLACK_URL }}
-              text: Approve order ${{ trigger.body.id }}?
-          - id: approval
-            wait: {callback: approval, timeout: 3d}
-      - steps:
-          - id: reserve
-            loop:
-              over: ${{ trigger.body.items }}
-              steps:
-                - id: stock
-                  record:
-                    key: stock/${{ item }}
-                    set: {reserved: true}
-  - id: fulfil
-    parallel:
-      branches:
-        - steps:
-            - id: shipped
-              wait: {event: order.shipped}
-        - steps:
-            - id: announce
-              if: trigger.body.total > 10
-              signal: {name: order.paid}
-  - id: receipt
-    email:
-      to: ${{ trigger.body.email }}
-      subject: Your order
-      text: Thank you.
-`
+const nested = samples.Nested
 
 // large has as many steps as a workflow may, most of them requests with expressions.
 func large() string {
